@@ -1,0 +1,1 @@
+"""The `battleship` command: a file per subcommand."""

@@ -1,0 +1,57 @@
+"""Finds the subcommand and turns its refusals into one line and a status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from battle.rules.refusal import Refusal
+from battle.rules.text import printable
+
+# Each is a module here with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "play": "Join the co-op game in this terminal.",
+    "check": "Test any co-op server against the protocol.",
+    "leaderboard": "Print the leaderboard from the data directory.",
+    "log": "Print the connection log from the data directory.",
+    "layout": "Generate, validate or replay a fleet layout.",
+    "arena": "Measure a bot over many games.",
+    "gomocup": "Run the Gomoku bot as a Gomocup engine.",
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser(words[0] if words else None).parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"battleship: {printable(refusal.message)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader left, as `| head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="battleship", epilog="The server is started with: twistd -n battleship"
+    )
+    parser.add_argument("--version", action="version", version=version("battleship-server"))
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        # Only the chosen command is imported, so that none waits for another's libraries.
+        if name == chosen:
+            module = import_module(f"battle.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,1 @@
+"""What every part's limits are made of."""

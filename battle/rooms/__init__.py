@@ -1,0 +1,1 @@
+"""Lobby, seats, clocks and chat, for any game and any kind of connection."""

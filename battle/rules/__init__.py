@@ -1,0 +1,1 @@
+"""The games themselves: no Twisted, protobuf, files, clocks or global random source."""

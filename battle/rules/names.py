@@ -1,0 +1,30 @@
+"""Who is who: the same cleaned name is the same player."""
+
+import unicodedata
+
+from battle.rules.refusal import Refusal
+from battle.rules.text import UNSAFE_CHARACTER
+
+# Fits a column of the leaderboard in an 80-column terminal.
+MAX_NAME_LENGTH = 32
+
+
+def clean_name(given: str | bytes) -> str:
+    """Trim and normalise a name. Protobuf hands over `bytes` when it is not UTF-8."""
+    if isinstance(given, bytes):
+        raise Refusal("bad_name", "The name is not valid UTF-8.")
+    name = unicodedata.normalize("NFC", given.strip().lstrip("\ufeff").strip())
+    if unsafe := UNSAFE_CHARACTER.search(name):
+        raise Refusal(
+            "bad_name",
+            f"The name holds U+{ord(unsafe[0]):04X}: control characters, line breaks "
+            "and direction controls are not allowed.",
+        )
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refusal(
+            "bad_name",
+            f"The name is too long: {len(name)} characters, and the most is {MAX_NAME_LENGTH}.",
+        )
+    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
+        raise Refusal("bad_name", f"The name is blank: it needs 1 to {MAX_NAME_LENGTH} characters.")
+    return name

@@ -1,0 +1,1 @@
+"""What lasts: the leaderboard, the connection log and the match database."""

@@ -1,0 +1,1 @@
+"""The web listener: HTTP routes, the WebSocket adapter and the browser client."""

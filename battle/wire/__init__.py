@@ -1,0 +1,1 @@
+"""What travels: the framing, and the code generated from proto/."""

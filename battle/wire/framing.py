@@ -1,0 +1,115 @@
+"""Messages preceded by their length as a varint, as Java's `writeDelimitedTo` sends them."""
+
+from typing import cast
+
+from twisted.internet.interfaces import IPushProducer
+from twisted.internet.protocol import Protocol
+
+# Enough for any 32-bit length, which is all that protobuf's own writers produce.
+MAX_LENGTH_BYTES = 5
+
+_SHORT_LENGTHS = [bytes([size]) for size in range(0x80)]
+
+
+def frame(body: bytes) -> bytes:
+    size = len(body)
+    if size < 0x80:
+        return _SHORT_LENGTHS[size] + body
+    prefix = bytearray()
+    while size >= 0x80:
+        prefix.append(size & 0x7F | 0x80)
+        size >>= 7
+    prefix.append(size)
+    return bytes(prefix) + body
+
+
+class FramedProtocol(Protocol):
+    """Cuts the stream into frames, for server and client alike."""
+
+    max_frame_bytes: int
+
+    _unread = b""
+    _holds = 0
+    _delivering = False
+    _reading_paused = False
+    _finished = False
+
+    def frame_received(self, body: bytes) -> None:
+        raise NotImplementedError
+
+    def framing_failed(self, reason: str) -> None:
+        """The stream cannot be followed any further, and nothing more will be delivered."""
+        raise NotImplementedError
+
+    def between_frames(self) -> None:
+        """More bytes came right behind the frame just delivered."""
+
+    def frame_incomplete(self) -> None:
+        """What has come so far ends in the middle of a frame."""
+
+    def hold_frames(self) -> None:
+        """Deliver nothing until a matching `release_frames`. Holds nest."""
+        self._holds += 1
+
+    def release_frames(self) -> None:
+        self._holds -= 1
+        if not (self._holds or self._delivering) and (self._unread or self._reading_paused):
+            self.dataReceived(b"")
+
+    def discard_frames(self) -> None:
+        """Ignore whatever is waiting and whatever else comes."""
+        self._finished = True
+        self._unread = b""
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._unread:
+            data = self._unread + data
+        start, end = 0, len(data)
+        self._delivering = True
+        while start < end and not (self._holds or self._finished):
+            size, body = data[start], start + 1
+            if size >= 0x80:
+                size, body = self._long_length(data, start)
+            if size > self.max_frame_bytes:
+                self._fail(
+                    f"A message of {size:,} bytes is over the limit of {self.max_frame_bytes:,}."
+                )
+            elif body + size > end:
+                self.frame_incomplete()
+                break
+            else:
+                start = body + size
+                self.frame_received(data[body:start])
+                if start < end:
+                    self.between_frames()
+        self._delivering = False
+        self._unread = b"" if self._finished else data[start:]
+        if self._holds or self._reading_paused:
+            self._read_unless_held()
+
+    def _long_length(self, data: bytes, start: int) -> tuple[int, int]:
+        """The declared size and where the body starts: past the end, if the length is cut off."""
+        size = 0
+        prefix = data[start : start + MAX_LENGTH_BYTES]
+        for index, byte in enumerate(prefix):
+            size |= (byte & 0x7F) << (7 * index)
+            if byte < 0x80:
+                return size, start + index + 1
+        if len(prefix) == MAX_LENGTH_BYTES:
+            self._fail(f"A message's length must be a varint of at most {MAX_LENGTH_BYTES} bytes.")
+        return 0, len(data) + 1
+
+    def _fail(self, reason: str) -> None:
+        self.discard_frames()
+        self.framing_failed(reason)
+
+    def _read_unless_held(self) -> None:
+        # While frames are held, the kernel's buffer and the peer do the waiting, not our memory.
+        held = self._holds > 0
+        if held != self._reading_paused:
+            self._reading_paused = held
+            source = cast(IPushProducer, self.transport)
+            if held:
+                source.pauseProducing()
+            else:
+                source.resumeProducing()
