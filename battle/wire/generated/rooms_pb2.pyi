@@ -1,0 +1,496 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ClientMessage(_message.Message):
+    __slots__ = ("hello", "ping", "rename", "get_profile", "watch_lobby", "create_room", "join_room", "watch_room", "quick_match", "play_bot", "leave", "ready", "rematch", "move", "suggest", "resign", "say", "mute", "join_coop", "fire_coop")
+    HELLO_FIELD_NUMBER: _ClassVar[int]
+    PING_FIELD_NUMBER: _ClassVar[int]
+    RENAME_FIELD_NUMBER: _ClassVar[int]
+    GET_PROFILE_FIELD_NUMBER: _ClassVar[int]
+    WATCH_LOBBY_FIELD_NUMBER: _ClassVar[int]
+    CREATE_ROOM_FIELD_NUMBER: _ClassVar[int]
+    JOIN_ROOM_FIELD_NUMBER: _ClassVar[int]
+    WATCH_ROOM_FIELD_NUMBER: _ClassVar[int]
+    QUICK_MATCH_FIELD_NUMBER: _ClassVar[int]
+    PLAY_BOT_FIELD_NUMBER: _ClassVar[int]
+    LEAVE_FIELD_NUMBER: _ClassVar[int]
+    READY_FIELD_NUMBER: _ClassVar[int]
+    REMATCH_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    SUGGEST_FIELD_NUMBER: _ClassVar[int]
+    RESIGN_FIELD_NUMBER: _ClassVar[int]
+    SAY_FIELD_NUMBER: _ClassVar[int]
+    MUTE_FIELD_NUMBER: _ClassVar[int]
+    JOIN_COOP_FIELD_NUMBER: _ClassVar[int]
+    FIRE_COOP_FIELD_NUMBER: _ClassVar[int]
+    hello: Hello
+    ping: Empty
+    rename: Rename
+    get_profile: Empty
+    watch_lobby: Switch
+    create_room: CreateRoom
+    join_room: RoomKey
+    watch_room: RoomKey
+    quick_match: QuickMatch
+    play_bot: PlayBot
+    leave: Empty
+    ready: Switch
+    rematch: Switch
+    move: Move
+    suggest: Empty
+    resign: Empty
+    say: Say
+    mute: Switch
+    join_coop: Switch
+    fire_coop: CoopShot
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., join_coop: _Optional[_Union[Switch, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ...) -> None: ...
+
+class ServerMessage(_message.Message):
+    __slots__ = ("welcome", "error", "pong", "profile", "lobby", "room", "left", "suggestion", "coop")
+    WELCOME_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    PONG_FIELD_NUMBER: _ClassVar[int]
+    PROFILE_FIELD_NUMBER: _ClassVar[int]
+    LOBBY_FIELD_NUMBER: _ClassVar[int]
+    ROOM_FIELD_NUMBER: _ClassVar[int]
+    LEFT_FIELD_NUMBER: _ClassVar[int]
+    SUGGESTION_FIELD_NUMBER: _ClassVar[int]
+    COOP_FIELD_NUMBER: _ClassVar[int]
+    welcome: Welcome
+    error: Error
+    pong: Empty
+    profile: Profile
+    lobby: Lobby
+    room: Room
+    left: Left
+    suggestion: Move
+    coop: Coop
+    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Empty, _Mapping]] = ..., profile: _Optional[_Union[Profile, _Mapping]] = ..., lobby: _Optional[_Union[Lobby, _Mapping]] = ..., room: _Optional[_Union[Room, _Mapping]] = ..., left: _Optional[_Union[Left, _Mapping]] = ..., suggestion: _Optional[_Union[Move, _Mapping]] = ..., coop: _Optional[_Union[Coop, _Mapping]] = ...) -> None: ...
+
+class Empty(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Switch(_message.Message):
+    __slots__ = ("off",)
+    OFF_FIELD_NUMBER: _ClassVar[int]
+    off: bool
+    def __init__(self, off: _Optional[bool] = ...) -> None: ...
+
+class Square(_message.Message):
+    __slots__ = ("row", "column")
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    row: int
+    column: int
+    def __init__(self, row: _Optional[int] = ..., column: _Optional[int] = ...) -> None: ...
+
+class Error(_message.Message):
+    __slots__ = ("code", "message")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    message: str
+    def __init__(self, code: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Hello(_message.Message):
+    __slots__ = ("name", "token")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token: str
+    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
+
+class Welcome(_message.Message):
+    __slots__ = ("token", "name", "seated")
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEATED_FIELD_NUMBER: _ClassVar[int]
+    token: str
+    name: str
+    seated: bool
+    def __init__(self, token: _Optional[str] = ..., name: _Optional[str] = ..., seated: _Optional[bool] = ...) -> None: ...
+
+class Rename(_message.Message):
+    __slots__ = ("name",)
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class Profile(_message.Message):
+    __slots__ = ("name", "records", "matches")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RECORDS_FIELD_NUMBER: _ClassVar[int]
+    MATCHES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    records: _containers.RepeatedCompositeFieldContainer[Record]
+    matches: _containers.RepeatedCompositeFieldContainer[PastMatch]
+    def __init__(self, name: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., matches: _Optional[_Iterable[_Union[PastMatch, _Mapping]]] = ...) -> None: ...
+
+class Record(_message.Message):
+    __slots__ = ("game", "against_bots", "wins", "losses", "draws", "score", "captures")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    AGAINST_BOTS_FIELD_NUMBER: _ClassVar[int]
+    WINS_FIELD_NUMBER: _ClassVar[int]
+    LOSSES_FIELD_NUMBER: _ClassVar[int]
+    DRAWS_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    CAPTURES_FIELD_NUMBER: _ClassVar[int]
+    game: str
+    against_bots: bool
+    wins: int
+    losses: int
+    draws: int
+    score: int
+    captures: int
+    def __init__(self, game: _Optional[str] = ..., against_bots: _Optional[bool] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ..., draws: _Optional[int] = ..., score: _Optional[int] = ..., captures: _Optional[int] = ...) -> None: ...
+
+class PastMatch(_message.Message):
+    __slots__ = ("id", "rules", "names", "you", "result", "ended_at")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    YOU_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    ENDED_AT_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    rules: str
+    names: _containers.RepeatedScalarFieldContainer[str]
+    you: int
+    result: Result
+    ended_at: str
+    def __init__(self, id: _Optional[str] = ..., rules: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., you: _Optional[int] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., ended_at: _Optional[str] = ...) -> None: ...
+
+class CreateRoom(_message.Message):
+    __slots__ = ("rules", "password")
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    PASSWORD_FIELD_NUMBER: _ClassVar[int]
+    rules: str
+    password: str
+    def __init__(self, rules: _Optional[str] = ..., password: _Optional[str] = ...) -> None: ...
+
+class RoomKey(_message.Message):
+    __slots__ = ("code", "password")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    PASSWORD_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    password: str
+    def __init__(self, code: _Optional[str] = ..., password: _Optional[str] = ...) -> None: ...
+
+class QuickMatch(_message.Message):
+    __slots__ = ("rules",)
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    rules: str
+    def __init__(self, rules: _Optional[str] = ...) -> None: ...
+
+class PlayBot(_message.Message):
+    __slots__ = ("rules", "level")
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    rules: str
+    level: str
+    def __init__(self, rules: _Optional[str] = ..., level: _Optional[str] = ...) -> None: ...
+
+class Say(_message.Message):
+    __slots__ = ("text",)
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    def __init__(self, text: _Optional[str] = ...) -> None: ...
+
+class Lobby(_message.Message):
+    __slots__ = ("rooms", "online")
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    ONLINE_FIELD_NUMBER: _ClassVar[int]
+    rooms: _containers.RepeatedCompositeFieldContainer[Listing]
+    online: int
+    def __init__(self, rooms: _Optional[_Iterable[_Union[Listing, _Mapping]]] = ..., online: _Optional[int] = ...) -> None: ...
+
+class Listing(_message.Message):
+    __slots__ = ("code", "rules", "phase", "names", "spectators")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    SPECTATORS_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    rules: str
+    phase: Room.Phase
+    names: _containers.RepeatedScalarFieldContainer[str]
+    spectators: int
+    def __init__(self, code: _Optional[str] = ..., rules: _Optional[str] = ..., phase: _Optional[_Union[Room.Phase, str]] = ..., names: _Optional[_Iterable[str]] = ..., spectators: _Optional[int] = ...) -> None: ...
+
+class Room(_message.Message):
+    __slots__ = ("code", "rules", "game", "phase", "private", "quick", "seats", "you", "spectators", "muted", "match", "chat", "snapshot")
+    class Phase(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        WAITING: _ClassVar[Room.Phase]
+        PLAYING: _ClassVar[Room.Phase]
+        FINISHED: _ClassVar[Room.Phase]
+    WAITING: Room.Phase
+    PLAYING: Room.Phase
+    FINISHED: Room.Phase
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_FIELD_NUMBER: _ClassVar[int]
+    QUICK_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    YOU_FIELD_NUMBER: _ClassVar[int]
+    SPECTATORS_FIELD_NUMBER: _ClassVar[int]
+    MUTED_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    CHAT_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    rules: str
+    game: str
+    phase: Room.Phase
+    private: bool
+    quick: bool
+    seats: _containers.RepeatedCompositeFieldContainer[Seat]
+    you: int
+    spectators: int
+    muted: bool
+    match: Match
+    chat: _containers.RepeatedCompositeFieldContainer[ChatLine]
+    snapshot: bool
+    def __init__(self, code: _Optional[str] = ..., rules: _Optional[str] = ..., game: _Optional[str] = ..., phase: _Optional[_Union[Room.Phase, str]] = ..., private: _Optional[bool] = ..., quick: _Optional[bool] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., you: _Optional[int] = ..., spectators: _Optional[int] = ..., muted: _Optional[bool] = ..., match: _Optional[_Union[Match, _Mapping]] = ..., chat: _Optional[_Iterable[_Union[ChatLine, _Mapping]]] = ..., snapshot: _Optional[bool] = ...) -> None: ...
+
+class Seat(_message.Message):
+    __slots__ = ("name", "bot", "ready", "away", "forfeit_in_ms", "left")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    READY_FIELD_NUMBER: _ClassVar[int]
+    AWAY_FIELD_NUMBER: _ClassVar[int]
+    FORFEIT_IN_MS_FIELD_NUMBER: _ClassVar[int]
+    LEFT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    bot: str
+    ready: bool
+    away: bool
+    forfeit_in_ms: int
+    left: bool
+    def __init__(self, name: _Optional[str] = ..., bot: _Optional[str] = ..., ready: _Optional[bool] = ..., away: _Optional[bool] = ..., forfeit_in_ms: _Optional[int] = ..., left: _Optional[bool] = ...) -> None: ...
+
+class ChatLine(_message.Message):
+    __slots__ = ("name", "text", "yours")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    YOURS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    text: str
+    yours: bool
+    def __init__(self, name: _Optional[str] = ..., text: _Optional[str] = ..., yours: _Optional[bool] = ...) -> None: ...
+
+class Left(_message.Message):
+    __slots__ = ("reason",)
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    reason: str
+    def __init__(self, reason: _Optional[str] = ...) -> None: ...
+
+class Match(_message.Message):
+    __slots__ = ("id", "state", "first", "to_move", "time_left_ms", "time_allowed_ms", "paused", "log", "result", "duel", "gomoku")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    TO_MOVE_FIELD_NUMBER: _ClassVar[int]
+    TIME_LEFT_MS_FIELD_NUMBER: _ClassVar[int]
+    TIME_ALLOWED_MS_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    LOG_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    DUEL_FIELD_NUMBER: _ClassVar[int]
+    GOMOKU_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    state: int
+    first: int
+    to_move: _containers.RepeatedScalarFieldContainer[int]
+    time_left_ms: int
+    time_allowed_ms: int
+    paused: bool
+    log: _containers.RepeatedCompositeFieldContainer[LogEntry]
+    result: Result
+    duel: DuelView
+    gomoku: GomokuView
+    def __init__(self, id: _Optional[str] = ..., state: _Optional[int] = ..., first: _Optional[int] = ..., to_move: _Optional[_Iterable[int]] = ..., time_left_ms: _Optional[int] = ..., time_allowed_ms: _Optional[int] = ..., paused: _Optional[bool] = ..., log: _Optional[_Iterable[_Union[LogEntry, _Mapping]]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., duel: _Optional[_Union[DuelView, _Mapping]] = ..., gomoku: _Optional[_Union[GomokuView, _Mapping]] = ...) -> None: ...
+
+class Move(_message.Message):
+    __slots__ = ("state", "deploy", "fire", "stone")
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    DEPLOY_FIELD_NUMBER: _ClassVar[int]
+    FIRE_FIELD_NUMBER: _ClassVar[int]
+    STONE_FIELD_NUMBER: _ClassVar[int]
+    state: int
+    deploy: Fleet
+    fire: Square
+    stone: Square
+    def __init__(self, state: _Optional[int] = ..., deploy: _Optional[_Union[Fleet, _Mapping]] = ..., fire: _Optional[_Union[Square, _Mapping]] = ..., stone: _Optional[_Union[Square, _Mapping]] = ...) -> None: ...
+
+class LogEntry(_message.Message):
+    __slots__ = ("seat", "deployed", "shot", "passed", "stone")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    DEPLOYED_FIELD_NUMBER: _ClassVar[int]
+    SHOT_FIELD_NUMBER: _ClassVar[int]
+    PASSED_FIELD_NUMBER: _ClassVar[int]
+    STONE_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    deployed: Empty
+    shot: Shot
+    passed: Empty
+    stone: Square
+    def __init__(self, seat: _Optional[int] = ..., deployed: _Optional[_Union[Empty, _Mapping]] = ..., shot: _Optional[_Union[Shot, _Mapping]] = ..., passed: _Optional[_Union[Empty, _Mapping]] = ..., stone: _Optional[_Union[Square, _Mapping]] = ...) -> None: ...
+
+class Result(_message.Message):
+    __slots__ = ("winner", "reason", "duration_ms", "counted")
+    WINNER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    DURATION_MS_FIELD_NUMBER: _ClassVar[int]
+    COUNTED_FIELD_NUMBER: _ClassVar[int]
+    winner: int
+    reason: str
+    duration_ms: int
+    counted: bool
+    def __init__(self, winner: _Optional[int] = ..., reason: _Optional[str] = ..., duration_ms: _Optional[int] = ..., counted: _Optional[bool] = ...) -> None: ...
+
+class DuelView(_message.Message):
+    __slots__ = ("deploying", "fleet", "waters", "scores")
+    DEPLOYING_FIELD_NUMBER: _ClassVar[int]
+    FLEET_FIELD_NUMBER: _ClassVar[int]
+    WATERS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    deploying: bool
+    fleet: _containers.RepeatedScalarFieldContainer[int]
+    waters: _containers.RepeatedCompositeFieldContainer[Waters]
+    scores: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, deploying: _Optional[bool] = ..., fleet: _Optional[_Iterable[int]] = ..., waters: _Optional[_Iterable[_Union[Waters, _Mapping]]] = ..., scores: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Waters(_message.Message):
+    __slots__ = ("shots", "contents", "sunk")
+    SHOTS_FIELD_NUMBER: _ClassVar[int]
+    CONTENTS_FIELD_NUMBER: _ClassVar[int]
+    SUNK_FIELD_NUMBER: _ClassVar[int]
+    shots: str
+    contents: str
+    sunk: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, shots: _Optional[str] = ..., contents: _Optional[str] = ..., sunk: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Fleet(_message.Message):
+    __slots__ = ("ships",)
+    SHIPS_FIELD_NUMBER: _ClassVar[int]
+    ships: _containers.RepeatedCompositeFieldContainer[Placement]
+    def __init__(self, ships: _Optional[_Iterable[_Union[Placement, _Mapping]]] = ...) -> None: ...
+
+class Placement(_message.Message):
+    __slots__ = ("row", "column", "vertical")
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    VERTICAL_FIELD_NUMBER: _ClassVar[int]
+    row: int
+    column: int
+    vertical: bool
+    def __init__(self, row: _Optional[int] = ..., column: _Optional[int] = ..., vertical: _Optional[bool] = ...) -> None: ...
+
+class Shot(_message.Message):
+    __slots__ = ("opened", "sunk", "points")
+    OPENED_FIELD_NUMBER: _ClassVar[int]
+    SUNK_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    opened: _containers.RepeatedCompositeFieldContainer[Opening]
+    sunk: _containers.RepeatedCompositeFieldContainer[SunkShip]
+    points: int
+    def __init__(self, opened: _Optional[_Iterable[_Union[Opening, _Mapping]]] = ..., sunk: _Optional[_Iterable[_Union[SunkShip, _Mapping]]] = ..., points: _Optional[int] = ...) -> None: ...
+
+class Opening(_message.Message):
+    __slots__ = ("row", "column", "found", "wave")
+    class Found(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        WATER: _ClassVar[Opening.Found]
+        SHIP: _ClassVar[Opening.Found]
+        ICEBERG: _ClassVar[Opening.Found]
+        MINE: _ClassVar[Opening.Found]
+    WATER: Opening.Found
+    SHIP: Opening.Found
+    ICEBERG: Opening.Found
+    MINE: Opening.Found
+    ROW_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    FOUND_FIELD_NUMBER: _ClassVar[int]
+    WAVE_FIELD_NUMBER: _ClassVar[int]
+    row: int
+    column: int
+    found: Opening.Found
+    wave: int
+    def __init__(self, row: _Optional[int] = ..., column: _Optional[int] = ..., found: _Optional[_Union[Opening.Found, str]] = ..., wave: _Optional[int] = ...) -> None: ...
+
+class SunkShip(_message.Message):
+    __slots__ = ("name", "squares")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SQUARES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    squares: _containers.RepeatedCompositeFieldContainer[Square]
+    def __init__(self, name: _Optional[str] = ..., squares: _Optional[_Iterable[_Union[Square, _Mapping]]] = ...) -> None: ...
+
+class GomokuView(_message.Message):
+    __slots__ = ("board", "last", "line")
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    LAST_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    board: str
+    last: Square
+    line: _containers.RepeatedCompositeFieldContainer[Square]
+    def __init__(self, board: _Optional[str] = ..., last: _Optional[_Union[Square, _Mapping]] = ..., line: _Optional[_Iterable[_Union[Square, _Mapping]]] = ...) -> None: ...
+
+class CoopShot(_message.Message):
+    __slots__ = ("game", "square")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    SQUARE_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    square: Square
+    def __init__(self, game: _Optional[int] = ..., square: _Optional[_Union[Square, _Mapping]] = ...) -> None: ...
+
+class Coop(_message.Message):
+    __slots__ = ("game", "board", "columns", "hits_left", "names", "players", "log", "snapshot", "win")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    HITS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    LOG_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    WIN_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    board: str
+    columns: int
+    hits_left: int
+    names: _containers.RepeatedScalarFieldContainer[str]
+    players: int
+    log: _containers.RepeatedCompositeFieldContainer[CoopOpening]
+    snapshot: bool
+    win: CoopWin
+    def __init__(self, game: _Optional[int] = ..., board: _Optional[str] = ..., columns: _Optional[int] = ..., hits_left: _Optional[int] = ..., names: _Optional[_Iterable[str]] = ..., players: _Optional[int] = ..., log: _Optional[_Iterable[_Union[CoopOpening, _Mapping]]] = ..., snapshot: _Optional[bool] = ..., win: _Optional[_Union[CoopWin, _Mapping]] = ...) -> None: ...
+
+class CoopOpening(_message.Message):
+    __slots__ = ("name", "square", "hit")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SQUARE_FIELD_NUMBER: _ClassVar[int]
+    HIT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    square: Square
+    hit: bool
+    def __init__(self, name: _Optional[str] = ..., square: _Optional[_Union[Square, _Mapping]] = ..., hit: _Optional[bool] = ...) -> None: ...
+
+class CoopWin(_message.Message):
+    __slots__ = ("points", "saved")
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    SAVED_FIELD_NUMBER: _ClassVar[int]
+    points: int
+    saved: bool
+    def __init__(self, points: _Optional[int] = ..., saved: _Optional[bool] = ...) -> None: ...
