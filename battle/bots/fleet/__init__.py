@@ -1,0 +1,1 @@
+"""The bots that fire at a fleet."""

@@ -1,0 +1,43 @@
+"""Each level's next shot."""
+
+from collections.abc import Callable
+from random import Random
+
+from battle.rules.berths import berth_by_ship, squares_of
+from battle.rules.chart import Chart
+from battle.rules.squares import Square
+
+_STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+def choose_shot(level: str, chart: Chart, rng: Random) -> Square:
+    """An unopened square. `hard` takes milliseconds, so a server asks a worker."""
+    return LEVELS[level](chart, rng)
+
+
+def _easy(chart: Chart, rng: Random) -> Square:
+    return rng.choice(chart.unopened)
+
+
+def _medium(chart: Chart, rng: Random) -> Square:
+    """Extend a line of hits, else try beside a hit, else hunt on a chequerboard."""
+    possible = set(chart.unopened)
+    for ship in chart.sunk:
+        possible.difference_update(squares_of(berth_by_ship()[ship].claim(chart.rules.may_touch)))
+    in_line, beside = [], []
+    for row, column in sorted(chart.hits):
+        for down, right in _STEPS:
+            if (square := Square(row + down, column + right)) in possible:
+                beside.append(square)
+                if Square(row - down, column - right) in chart.hits:
+                    in_line.append(square)
+    anywhere = sorted(possible)
+    chequered = [square for square in anywhere if (square.row + square.column) % 2]
+    return rng.choice(in_line or beside or chequered or anywhere)
+
+
+LEVELS: dict[str, Callable[[Chart, Random], Square]] = {
+    "easy": _easy,
+    "medium": _medium,
+    "hard": _medium,
+}

@@ -1,0 +1,60 @@
+"""Every place where a ship can lie, with sets of squares as the bits of an integer."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from battle.rules.fleets import SIDE, SQUARES, Ship, on_board
+from battle.rules.squares import Square
+
+WHOLE_BOARD = (1 << len(SQUARES)) - 1
+
+
+class Berth(NamedTuple):
+    ship: Ship
+    hull: int
+    hull_and_surroundings: int
+
+    def claim(self, may_touch: bool) -> int:
+        """The squares that no other ship may use."""
+        return self.hull if may_touch else self.hull_and_surroundings
+
+
+def bits_of(squares: Iterable[Square]) -> int:
+    bits = 0
+    for row, column in squares:
+        bits |= 1 << (row * SIDE + column)
+    return bits
+
+
+def squares_of(bits: int) -> Iterator[Square]:
+    """In reading order."""
+    while bits:
+        lowest = bits & -bits
+        yield SQUARES[lowest.bit_length() - 1]
+        bits ^= lowest
+
+
+@cache
+def berth_by_ship() -> dict[Ship, Berth]:
+    """A ship that is not here is diagonal or off the board."""
+    return {berth.ship: berth for length in range(1, SIDE + 1) for berth in berths(length)}
+
+
+@cache
+def berths(length: int) -> tuple[Berth, ...]:
+    # A set, since a ship of one square is the same ship either way round.
+    ships = {
+        Ship.at(first, length, vertical=vertical) for first in SQUARES for vertical in (False, True)
+    }
+    return tuple(_berth(ship) for ship in sorted(ships) if on_board(ship.last))
+
+
+def _berth(ship: Ship) -> Berth:
+    (top, left), (bottom, right) = ship
+    around = (
+        Square(row, column)
+        for row in range(top - 1, bottom + 2)
+        for column in range(left - 1, right + 2)
+    )
+    return Berth(ship, bits_of(ship.squares), bits_of(filter(on_board, around)))

@@ -1,0 +1,94 @@
+"""Why a fleet is not legal."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from battle.rules.berths import Berth, berth_by_ship, bits_of, squares_of
+from battle.rules.fleets import Fleet, RuleSet, Ship, longest_first, on_board
+from battle.rules.refusal import Refusal
+from battle.rules.squares import Square
+from battle.rules.text import counted
+
+Naming = Callable[[Square], str]
+
+
+class Reason(NamedTuple):
+    """`ship` is a position in the list that was checked; a missing ship has none."""
+
+    code: str
+    message: str
+    ship: int | None = None
+    square: Square | None = None
+
+
+def checked_fleet(rules: RuleSet, ships: Iterable[Ship], icebergs: Iterable[Square] = ()) -> Fleet:
+    """The ships, longest first, or a Refusal with the first reason against them."""
+    fleet = tuple(ships)
+    for reason in reasons_against(rules, fleet, icebergs):
+        raise Refusal(reason.code, reason.message)
+    return longest_first(fleet)
+
+
+def reasons_against(
+    rules: RuleSet,
+    ships: Iterable[Ship],
+    icebergs: Iterable[Square] = (),
+    name_square: Naming = attrgetter("label"),
+) -> Iterator[Reason]:
+    """At most one reason for each ship, in their order, and then one for each missing length."""
+    unused = list(zip(rules.lengths, rules.ship_names, strict=True))
+    ice = bits_of(icebergs)
+    placed: list[tuple[str, Berth]] = []
+    claimed = 0
+    for position, ship in enumerate(ships):
+        name = _take_name(unused, ship.length)
+        berth = berth_by_ship().get(ship)
+        if name and berth and not berth.hull & (claimed | ice):
+            placed.append((name, berth))
+            claimed |= berth.claim(rules.may_touch)
+            continue
+        code, square, fault = _fault(rules, ship, ice, placed, name_square)
+        message = f"The {name or 'ship'} at {_span(ship, name_square)} {fault}."
+        yield Reason(code, message, position, square)
+    for length, count in Counter(length for length, _ in unused).items():
+        names = " and ".join(dict.fromkeys(name for size, name in unused if size == length))
+        missing = f"{counted(count, 'ship')} of length {length} ({names})"
+        yield Reason("missing_ship", f"The fleet lacks {missing}.")
+
+
+def _take_name(unused: list[tuple[int, str]], wanted: int) -> str | None:
+    for position, (length, name) in enumerate(unused):
+        if length == wanted:
+            del unused[position]
+            return name
+    return None
+
+
+def _span(ship: Ship, name_square: Naming) -> str:
+    return " to ".join(map(name_square, dict.fromkeys(ship)))
+
+
+def _fault(
+    rules: RuleSet, ship: Ship, ice: int, placed: list[tuple[str, Berth]], name_square: Naming
+) -> tuple[str, Square, str]:
+    if not ship.straight:
+        return "diagonal", ship.last, "is diagonal"
+    for end in ship:
+        if not on_board(end):
+            return "off_board", end, f"leaves the board at {name_square(end)}"
+    berth = berth_by_ship()[ship]
+    for square in squares_of(berth.hull & ice):
+        return "on_iceberg", square, f"runs into the iceberg at {name_square(square)}"
+    for name, other in placed:
+        if other.ship == ship:
+            return "overlap", ship.first, "is listed twice"
+        for square in squares_of(other.hull & berth.hull):
+            return "overlap", square, f"overlaps the {name} at {name_square(square)}"
+    for name, other in placed:
+        for square in squares_of(other.hull & berth.claim(rules.may_touch)):
+            return "touching", square, f"touches the {name} at {name_square(square)}"
+    allowed = counted(rules.lengths.count(ship.length), "ship")
+    fault = f"is one too many: {rules.name} has {allowed} of length {ship.length}"
+    return "extra_ship", ship.first, fault
