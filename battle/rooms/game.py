@@ -1,0 +1,102 @@
+"""How a game plugs into the rooms.
+
+A match is stored as its set-up and its events, and a restart or a replay folds them through
+`Game.begin` and `Play.apply`. So whatever is random is drawn beforehand and written into the
+set-up or the event, and both must stay readable for ever.
+"""
+
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from twisted.internet.defer import Deferred
+
+from battle.wire.generated import rooms_pb2 as pb
+
+# Whatever `json.dumps` takes. A tuple comes back from the store as a list.
+Json = Any
+
+LEVELS = ("easy", "medium", "hard")
+
+
+class Turn(NamedTuple):
+    seats: tuple[int, ...]
+    # The clock starts afresh whenever this changes.
+    number: int
+    # None for the operator's --turn-seconds.
+    seconds: int | None = None
+
+
+class Outcome(NamedTuple):
+    winner: int | None
+    reason: str
+
+
+class Tally(NamedTuple):
+    moves: int
+    score: int = 0
+    captures: int = 0
+
+
+class Play(Protocol):
+    """One match between seats 0 and 1. Only `apply` and `end` change it.
+
+    The rooms see to resigning and absence, and never offer a move from a seat out of turn.
+    """
+
+    def turn(self) -> Turn:
+        """Who may act, asked only while there is no outcome."""
+
+    def outcome(self) -> Outcome | None: ...
+
+    def read_move(self, seat: int, move: pb.Move, rng: Random) -> Json:
+        """The event that the move amounts to, or a Refusal."""
+
+    def time_out(self, seat: int, rng: Random) -> Json:
+        """The event for a seat whose clock has run out."""
+
+    def suggest(self, seat: int, rng: Random) -> pb.Move:
+        """A random legal move. It also stands in for a bot that has not answered in time."""
+
+    def apply(self, seat: int, event: Json) -> pb.LogEntry | None:
+        """Make the event happen, and give the entry for everybody's log, if it deserves one."""
+
+    def end(self, winner: int | None) -> None:
+        """The match is over, by its own outcome or otherwise."""
+
+    def show(self, match: pb.Match, seat: int | None, reveal: bool) -> None:
+        """Fill in `match.view` for a seat or a spectator; with `reveal`, hide nothing."""
+
+    def tally(self, seat: int) -> Tally: ...
+
+    def advice(self) -> Json:
+        """A body for POST /api/advice about this position, or None."""
+
+
+class Game(Protocol):
+    """One rule set."""
+
+    @property
+    def rules(self) -> str:
+        """The name that a room asks for."""
+
+    @property
+    def name(self) -> str:
+        """Rule sets with the same name share their records and their leaderboard."""
+
+    @property
+    def starts_when_full(self) -> bool:
+        """Whether a room starts without waiting for `ready`."""
+
+    def describe(self) -> dict[str, Json]:
+        """What /api/config says beside the two names."""
+
+    def set_up(self, rng: Random) -> Json: ...
+
+    def begin(self, setup: Json, first: int) -> Play: ...
+
+    def bot_move(self, match: pb.Match, seat: int, level: str) -> Deferred[pb.Move]:
+        """A move from just what a person in that seat is shown, but for the log.
+
+        The rooms fill in `state`, cancel the Deferred if the position goes, and ask again if it
+        fails.
+        """
