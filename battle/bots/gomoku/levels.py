@@ -1,0 +1,88 @@
+"""The three Gomoku bots."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from random import Random
+
+from battle.bots.gomoku.effort import Effort, OutOfTime
+from battle.bots.gomoku.fours import FourSearch
+from battle.bots.gomoku.judgement import defences, urgencies
+from battle.bots.gomoku.position import Position
+from battle.bots.gomoku.search import AlphaBeta
+from battle.bots.gomoku.shapes import Threat
+from battle.rules.gomoku import CENTRE, POINTS
+from battle.rules.squares import Square
+
+LEVELS = ("easy", "medium", "hard")
+# How long `hard` thinks unless it is told otherwise.
+THINKING_MS = 1000
+LEAST_DEPTH = 3
+_DEEPEST = 30
+_MOVES_CONSIDERED = 20
+# However short its time, `hard` searches this many positions for fours, and as many to reach its
+# least depth. Each takes about 30 ms.
+_ASSURED_POSITIONS = 2_000
+_DISTANCES = [(row - CENTRE.row) ** 2 + (column - CENTRE.column) ** 2 for row, column in POINTS]
+
+
+def choose_move(
+    level: str,
+    own: Collection[Square],
+    enemy: Collection[Square],
+    rng: Random,
+    should_stop: Callable[[], bool],
+) -> Square:
+    """The board must have a free point."""
+    position = Position.of(own, enemy)
+    if level == "easy":
+        return POINTS[rng.choice(position.free_cells())]
+    cells = _candidates(position, rng)
+    if len(cells) == 1:
+        return POINTS[cells[0]]
+    if level == "medium":
+        return POINTS[_best_looking(position, cells)]
+    return POINTS[_search(position, cells, Effort(should_stop))]
+
+
+def _candidates(position: Position, rng: Random) -> list[int]:
+    """Win, else block, else build, leaning to the centre."""
+    own, enemy = position.threats()
+    for threats, threat in ((own, Threat.FIVE), (enemy, Threat.FIVE), (own, Threat.WINNING_FOUR)):
+        if threat in threats:
+            return [threats.find(threat)]
+    if Threat.WINNING_FOUR in enemy:
+        return defences(position)
+    urgency = urgencies(position)
+    cells = position.free_cells()
+    cells.sort(key=lambda cell: (-urgency[cell], _DISTANCES[cell], rng.random()))
+    return cells[: _MOVES_CONSIDERED if position.key else 1]
+
+
+def _best_looking(position: Position, cells: list[int]) -> int:
+    """The most urgent move that leaves the enemy no winning four."""
+    urgency = urgencies(position)
+    return max(
+        cells,
+        key=lambda cell: (
+            Threat.WINNING_FOUR not in position.after(cell).threats()[0],
+            urgency[cell],
+        ),
+    )
+
+
+def _search(position: Position, cells: list[int], effort: Effort) -> int:
+    fours, alpha_beta = FourSearch(effort), AlphaBeta(effort)
+    with suppress(OutOfTime):
+        effort.grant(_ASSURED_POSITIONS)
+        if (win := fours.any_win(position)) is not None:
+            return win
+    with suppress(OutOfTime):
+        effort.grant(_ASSURED_POSITIONS)
+        if (win := fours.chain(position)) is not None:
+            return win
+        for depth in range(1, _DEEPEST):
+            if depth > LEAST_DEPTH:
+                effort.grant(0)
+            if alpha_beta.put_best_first(position, cells, depth):
+                break
+    return cells[0]

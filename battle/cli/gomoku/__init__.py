@@ -1,0 +1,1 @@
+"""Gomoku on the command line: both ends of the Gomocup protocol, and the arena."""
