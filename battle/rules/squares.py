@@ -1,7 +1,9 @@
 """The one way to point at a square, in every game."""
 
-from string import ascii_uppercase as ROW_LETTERS
+from string import ascii_uppercase
 from typing import NamedTuple
+
+ROW_LETTERS = ascii_uppercase
 
 
 class Square(NamedTuple):

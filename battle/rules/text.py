@@ -16,13 +16,13 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 def decode_text(data: bytes) -> str:
     """Read UTF-8 or UTF-16, with or without a byte order mark."""
     try:
-        return data.decode(_encoding_of(data)).removeprefix("\ufeff")
+        return data.decode(encoding_of(data)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Refusal("not_text", f"line {line}: this is not UTF-8 or UTF-16 text.") from None
 
 
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     # Our formats all begin with an ASCII character, so a zero byte gives unmarked UTF-16 away.
     if data.startswith((codecs.BOM_UTF16_BE, b"\0")):
         return "utf-16-be"

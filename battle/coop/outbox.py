@@ -1,0 +1,102 @@
+"""Everything that a co-op connection sends goes through here. This is the fast path.
+
+`transport.write` only queues: the bytes leave on the reactor's next pass, after two `epoll_ctl`
+calls, which makes a push to thousands of players two to three times slower than it need be.
+So on plain TCP, while nothing is queued, we send straight to the socket. Whatever the kernel
+does not take is handed to the transport, as is all later data until its queue has drained,
+which keeps the order. TLS and other wrapped transports always take the ordinary way.
+
+Hearing that the queue has drained takes the transport's one producer slot, so the same object
+also watches for a peer that has stopped reading.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from twisted.internet import tcp
+from twisted.internet.interfaces import IPullProducer, IPushProducer
+from zope.interface import implementer
+
+from battle.coop.limits import BACKLOG_PAUSE_BYTES, MAX_BACKLOG_BYTES
+
+
+class BacklogWatcher(Protocol):
+    def peer_stalled(self) -> None: ...
+
+    def peer_caught_up(self) -> None: ...
+
+
+@implementer(IPullProducer, IPushProducer)
+class Outbox:
+    __slots__ = ("_backlog", "_closed", "_send_now", "_stalled", "_transport", "_watcher")
+
+    def __init__(self, transport: Any, watcher: BacklogWatcher) -> None:
+        self._transport = transport
+        self._watcher = watcher
+        self._backlog = 0
+        self._stalled = False
+        self._closed = False
+        self._send_now: Callable[[bytes], int] | None = (
+            transport.getHandle().send if type(transport) is tcp.Server else None
+        )
+        # A pull producer hears of every drained queue; a push producer only of a long one.
+        transport.registerProducer(self, streaming=self._send_now is None)
+
+    def send(self, data: bytes) -> None:
+        if self._send_now is not None and not self._backlog:
+            try:
+                sent = self._send_now(data)
+            except OSError:
+                # Full or broken: the transport knows what to do about either.
+                sent = 0
+            if sent == len(data):
+                return
+            data = data[sent:]
+        self._queue(data)
+
+    def _queue(self, data: bytes) -> None:
+        if self._closed:
+            return
+        if self._send_now is not None or self._stalled:
+            self._backlog += len(data)
+        if self._backlog > MAX_BACKLOG_BYTES:
+            self.abort()
+            return
+        self._transport.write(data)
+        if self._backlog > BACKLOG_PAUSE_BYTES:
+            self.pauseProducing()
+
+    def close(self, *, linger: bool) -> None:
+        """Send what is queued, then close.
+
+        Closing with input unread resets the connection, which can destroy our last words on
+        their way. To `linger` is to close only our half, and wait for the peer to close theirs.
+        """
+        half_close = linger and self._send_now is not None
+        if self._closed:
+            return
+        self.stopProducing()
+        self._transport.unregisterProducer()
+        if half_close:
+            self._transport.loseWriteConnection()
+        else:
+            self._transport.loseConnection()
+
+    def abort(self) -> None:
+        self.stopProducing()
+        self._transport.abortConnection()
+
+    def pauseProducing(self) -> None:
+        if not (self._stalled or self._closed):
+            self._stalled = True
+            self._watcher.peer_stalled()
+
+    def resumeProducing(self) -> None:
+        self._backlog = 0
+        if self._stalled and not self._closed:
+            self._stalled = False
+            self._watcher.peer_caught_up()
+
+    def stopProducing(self) -> None:
+        self._closed = True
+        self._send_now = None

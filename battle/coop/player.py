@@ -1,0 +1,33 @@
+"""How the co-op game talks to whoever is in it, over TCP or a WebSocket."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from battle.rules.coop import CoopGame, Shot
+
+
+@dataclass(frozen=True, eq=False)
+class Victory:
+    """One object for all the winners, so that what they are sent can be encoded once."""
+
+    game: CoopGame
+    winners: tuple[str, ...]
+    saved: bool
+
+
+class Player(Protocol):
+    @property
+    def name(self) -> str:
+        """As `CoopFactory.log_in` returned it."""
+
+    def teammate_fired(self, game: CoopGame, shot: Shot) -> None:
+        """Another player opened a cell, and it was not the last."""
+
+    def game_ended(self) -> None:
+        """The last ship cell was hit, maybe by this player, who is now out of the game.
+
+        Show nothing, and hold further requests, until `game_won`: the win is not on disk yet.
+        """
+
+    def game_won(self, victory: Victory) -> None:
+        """Follows every `game_ended`, even if the player has gone since."""

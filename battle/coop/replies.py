@@ -1,0 +1,78 @@
+"""Every `Response` that we send, as a frame. docs/coop-protocol.md says why each field is set."""
+
+from functools import lru_cache
+
+from battle.coop import wording
+from battle.coop.player import Victory
+from battle.rules.coop import CoopGame
+from battle.rules.standings import Standings
+from battle.wire.framing import frame
+from battle.wire.generated.response_pb2 import Entry, Response
+
+# About 150 KB with the longest names.
+LEADER_ENTRIES = 1000
+# Fits a terminal.
+LEADER_TABLE_ROWS = 20
+
+_INT32_MAX = 2**31 - 1
+_TASK = Response.TASK
+
+
+def greeting(name: str, pushes: bool, broadcast_port: int | None) -> bytes:
+    message = wording.greeting(name, pushes, broadcast_port)
+    return _framed(Response(responseType=Response.GREETING, message=message))
+
+
+def bye(name: str) -> bytes:
+    message = f"Goodbye, {name}!" if name else "Goodbye!"
+    return _framed(Response(responseType=Response.BYE, message=message))
+
+
+def error(message: str, hit: bool | None = None) -> bytes:
+    return _framed(Response(responseType=Response.ERROR, message=message, hit=hit))
+
+
+def task(game: CoopGame, news: str, lettered: bool, hit: bool | None) -> bytes:
+    text = news + wording.prompt(game.hits, game.rows, game.columns, lettered)
+    return _framed(Response(responseType=_TASK, task=text, image=game.image, hit=hit))
+
+
+def refusal_as_task(game: CoopGame | None, reason: str, lettered: bool) -> bytes:
+    if game is None:
+        return _framed(Response(responseType=_TASK, task=reason, hit=False))
+    return task(game, reason + "\n", lettered, False)
+
+
+@lru_cache(maxsize=2)
+def push(game: CoopGame, shot_number: int, lettered: bool) -> bytes:
+    """The latest shot, encoded once for each numbering however many are sent it."""
+    return task(game, wording.fired(game.shots[shot_number - 1], lettered), lettered, None)
+
+
+@lru_cache(maxsize=8)
+def won(victory: Victory, lettered: bool, hit: bool | None) -> bytes:
+    message = wording.won(victory, lettered)
+    return _framed(
+        Response(responseType=Response.WON, message=message, image=victory.game.image, hit=hit)
+    )
+
+
+def leaders(standings: Standings, asker: str) -> bytes:
+    records = standings.top(LEADER_ENTRIES)
+    own = standings.find(asker)
+    if own is not None and standings.rank(own) > LEADER_ENTRIES:
+        records.append(own)
+    table = standings.table(LEADER_TABLE_ROWS, asker)
+    head = Response(responseType=Response.LEADER, message=table, image=table).SerializeToString()
+    # Concatenated messages parse as one, so an entry is encoded only when it has changed.
+    return frame(head + b"".join([_entry(each.name, each.wins, each.logins) for each in records]))
+
+
+@lru_cache(maxsize=2 * LEADER_ENTRIES)
+def _entry(name: str, wins: int, logins: int) -> bytes:
+    entry = Entry(name=name, wins=min(wins, _INT32_MAX), logins=min(logins, _INT32_MAX))
+    return Response(leader=[entry]).SerializeToString()
+
+
+def _framed(response: Response) -> bytes:
+    return frame(response.SerializeToString())

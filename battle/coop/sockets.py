@@ -1,0 +1,49 @@
+"""TCP options for a co-op connection, where the system has them."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet import tcp
+from twisted.protocols.policies import ProtocolWrapper
+
+# Finds a dead peer in three minutes, and keeps an idle one known to NAT gateways.
+KEEPALIVE_IDLE_SECONDS = 120
+KEEPALIVE_INTERVAL_SECONDS = 15
+KEEPALIVE_PROBES = 4
+# Left alone, the kernel keeps close to 3 MB for each peer that does not read.
+SEND_BUFFER_BYTES = 64 * 1024
+
+_OPTIONS = [
+    (level, getattr(socket, name), value)
+    for level, name, value in [
+        (socket.IPPROTO_TCP, "TCP_NODELAY", 1),
+        (socket.SOL_SOCKET, "SO_SNDBUF", SEND_BUFFER_BYTES),
+        (socket.SOL_SOCKET, "SO_KEEPALIVE", 1),
+        (socket.IPPROTO_TCP, "TCP_KEEPIDLE", KEEPALIVE_IDLE_SECONDS),
+        (socket.IPPROTO_TCP, "TCP_KEEPINTVL", KEEPALIVE_INTERVAL_SECONDS),
+        (socket.IPPROTO_TCP, "TCP_KEEPCNT", KEEPALIVE_PROBES),
+    ]
+    if hasattr(socket, name)
+]
+
+
+def tuned_socket(transport: Any) -> socket.socket | None:
+    """Set our options on the TCP socket under any TLS or proxy wrappers, if there is one."""
+    while isinstance(transport, ProtocolWrapper):
+        transport = transport.transport
+    if type(transport) is not tcp.Server:
+        return None
+    handle: socket.socket = transport.getHandle()
+    # The peer may be gone already.
+    with suppress(OSError):
+        for level, option, value in _OPTIONS:
+            handle.setsockopt(level, option, value)
+    return handle
+
+
+def acknowledge_now(handle: socket.socket) -> None:
+    """Java clients send the length, then hold the body until that is acknowledged: 40 ms."""
+    if hasattr(socket, "TCP_QUICKACK"):
+        with suppress(OSError):
+            handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)

@@ -1,0 +1,101 @@
+"""What the co-op server says.
+
+A `lettered` reader is told of B3 and any other of row 1, column 2, so that nobody reads two
+numberings at once. All of it is ASCII, which every console can show.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from battle.coop.player import Victory
+from battle.rules.boards import SHIP_CELLS
+from battle.rules.coop import CoopGame, Shot
+from battle.rules.squares import ROW_LETTERS, Square
+from battle.rules.text import counted
+from battle.wire.coop import LIVE_UPDATES_ON
+from battle.wire.generated.request_pb2 import Request
+
+# Keeps a reply to a few lines however large the team.
+MOST_LISTED = 5
+
+
+def greeting(name: str, pushes: bool, broadcast_port: int | None) -> str:
+    if pushes:
+        updates = LIVE_UPDATES_ON
+    elif broadcast_port is not None:
+        updates = f"Live updates are off here; port {broadcast_port} has them."
+    else:
+        updates = "Live updates are off; a client gets them on this port by asking in its NAME."
+    return f"Welcome to Battleship, {name}! {updates}"
+
+
+def joined(is_new: bool, players: int) -> str:
+    if is_new:
+        return "A new game has begun.\n"
+    return f"You are in the running game, which has {counted(players, 'player')}.\n"
+
+
+def outcome(square: Square, shot: Shot | None, lettered: bool) -> str:
+    where = _place(square, lettered)
+    if shot is None:
+        return (
+            f"{where} is already open.\n" if lettered else f"The cell at {where} is already open.\n"
+        )
+    return f"Hit at {where}!\n" if shot.hit else f"Miss at {where}.\n"
+
+
+def fired(shot: Shot, lettered: bool) -> str:
+    result = "hit" if shot.hit else "miss"
+    return f"{shot.shooter} fired at {_place(shot.square, lettered)}: {result}.\n"
+
+
+def meanwhile(shots: Sequence[Shot], lettered: bool) -> str:
+    cut = f", the last {MOST_LISTED} of them" if len(shots) > MOST_LISTED else ""
+    listed = "".join(fired(shot, lettered) for shot in shots[-MOST_LISTED:])
+    return f"{counted(len(shots), 'shot')} since you last heard{cut}:\n{listed}"
+
+
+@lru_cache(maxsize=64)
+def prompt(hits: int, rows: int, columns: int, lettered: bool) -> str:
+    return f"Found {hits} of {SHIP_CELLS} ship cells. Fire: {_ranges(rows, columns, lettered)}."
+
+
+def won(victory: Victory, lettered: bool) -> str:
+    game, winners = victory.game, victory.winners
+    last = game.shots[-1]
+    team = ", ".join(winners[:MOST_LISTED])
+    if len(winners) > MOST_LISTED:
+        team += f" and {len(winners) - MOST_LISTED:,} more"
+    unsaved = "" if victory.saved else "\nThe win is not saved yet: the server will keep trying."
+    return (
+        f"You won! {last.shooter} hit the last ship cell at {_place(last.square, lettered)}.\n"
+        f"It took {len(game.shots)} shots: a win and {game.points} points for {team}.{unsaved}"
+    )
+
+
+def off_board(game: CoopGame, square: Square, lettered: bool) -> str:
+    ranges = _ranges(game.rows, game.columns, lettered)
+    return f"The shot at {_place(square, lettered)} is off the board: {ranges}."
+
+
+def missing(fields: Sequence[str]) -> str:
+    verb = "is" if len(fields) == 1 else "are"
+    return f"The {' and '.join(fields)} of this ROWCOL {verb} missing. A 0 must be set too."
+
+
+def unknown_operation(value: object) -> str:
+    known = ", ".join(f"{name} ({number})" for name, number in Request.OperationType.items())
+    which = f" {value}" if isinstance(value, int) else ""
+    return f"Unknown operation{which}. The operations are {known}."
+
+
+def _place(square: Square, lettered: bool) -> str:
+    return square.label if lettered else square.numbers
+
+
+def _ranges(rows: int, columns: int, lettered: bool) -> str:
+    if lettered:
+        return f"rows run A-{ROW_LETTERS[rows - 1]} and columns 1-{columns}"
+    if rows == columns:
+        return f"rows and columns run 0-{rows - 1}"
+    return f"rows run 0-{rows - 1} and columns 0-{columns - 1}"

@@ -1,0 +1,45 @@
+"""Where each new co-op game's board comes from."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from random import SystemRandom
+
+from battle.rules.boards import MAX_BOARD_BYTES, Board, deal_board, read_board
+from battle.rules.refusal import Refusal
+
+
+def dealt_boards(side: int) -> Callable[[], Board]:
+    return partial(deal_board, side, SystemRandom())
+
+
+def drawn_boards(folder: Path | None) -> Callable[[], Board]:
+    """Each `*.txt` in `folder`, or else the boards that come with the server."""
+    source = folder or files("battle") / "boards"
+    try:
+        drawings = sorted(filter(_is_drawing, source.iterdir()), key=str)
+    except OSError as error:
+        raise Refusal(
+            "bad_boards", f"Cannot read the boards in {source}: {error.strerror}."
+        ) from None
+    if not drawings:
+        raise Refusal("bad_boards", f"There are no boards (*.txt files) in {source}.")
+    return partial(SystemRandom().choice, [_read(drawing) for drawing in drawings])
+
+
+def _is_drawing(entry: Traversable) -> bool:
+    # As in a shell, * skips hidden files, such as the ._board.txt that macOS leaves about.
+    name = entry.name.lower()
+    return name.endswith(".txt") and not name.startswith(".") and not entry.is_dir()
+
+
+def _read(drawing: Traversable) -> Board:
+    try:
+        with drawing.open("rb") as file:
+            return read_board(file.read(MAX_BOARD_BYTES + 1))
+    except OSError as error:
+        raise Refusal("bad_board", f"Cannot read the board {drawing}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise Refusal("bad_board", f"Bad board {drawing}: {refusal.message}") from None

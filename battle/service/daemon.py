@@ -1,0 +1,131 @@
+"""The running server: its parts are started in order, and stopped in the reverse."""
+
+import gc
+import os
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import Any
+
+from twisted.application.service import Service
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.interfaces import IListeningPort, IProtocolFactory
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from battle.coop.factory import CoopEntrance, CoopFactory
+from battle.coop.limits import CoopLimits
+from battle.rules.refusal import Refusal
+from battle.rules.text import counted
+from battle.service import listeners
+from battle.service.open_files import raise_open_file_limit
+from battle.service.settings import Listener, Settings
+from battle.service.web import WebService
+from battle.store.connection_log import ConnectionLog
+from battle.store.directory import claim_data_dir
+from battle.store.disk_thread import DiskThread
+from battle.store.leaderboard import Leaderboard
+
+
+class BattleshipService(Service):
+    _log = Logger()
+
+    def __init__(self, reactor: Any, settings: Settings) -> None:
+        self._reactor = reactor
+        self._settings = settings
+        # MultiService would stop its children all at once; this waits for each in turn.
+        self._started = AsyncExitStack()
+
+    def startService(self) -> None:
+        Service.startService(self)
+        failures: list[Failure] = []
+        starting = Deferred.fromCoroutine(self._start())
+        if starting.called:
+            starting.addErrback(failures.append)
+        else:
+            # Only an endpoint plugin that listens asynchronously can fail this late.
+            starting.addErrback(self._stop_reactor)
+        for failure in failures:
+            if isinstance(failure.value, Refusal):
+                raise SystemExit(failure.value.message)
+            failure.raiseException()
+
+    def stopService(self) -> Deferred[None]:
+        Service.stopService(self)
+        return Deferred.fromCoroutine(self._started.aclose())
+
+    def _stop_reactor(self, failure: Failure) -> None:
+        self._log.critical("{reason}", reason=failure.getErrorMessage())
+        self._reactor.addSystemEventTrigger("after", "shutdown", os._exit, 1)
+        self._reactor.callWhenRunning(self._reactor.stop)
+
+    async def _start(self) -> None:
+        settings = self._settings
+        self._started.enter_context(claim_data_dir(settings.data_dir))
+        coop = self._open_coop()
+        web = None
+        if any(listener.kind == "web" for listener in settings.listeners):
+            web = WebService(self._reactor, settings, coop)
+        ports = AsyncExitStack()
+        for listener in settings.listeners:
+            if port := await self._listen(listener, coop, web):
+                ports.push_async_callback(maybeDeferred, port.stopListening)
+        # Only now may threads start: one would keep a refused start from exiting.
+        coop.start()
+        self._started.push_async_callback(coop.stop)
+        if web is not None:
+            web.start()
+            self._started.push_async_callback(web.stop)
+        self._started.push_async_callback(ports.aclose)
+        # What is loaded by now stays for good, and every full collection would walk through it.
+        gc.freeze()
+        self._log.info(
+            "Ready. The data, with {names} on the leaderboard, is in {path}",
+            names=counted(len(coop.leaderboard.standings), "name"),
+            path=str(settings.data_dir),
+        )
+
+    def _open_coop(self) -> CoopFactory:
+        reactor, directory = self._reactor, self._settings.data_dir
+        limits = self._coop_limits()
+        disk = DiskThread(reactor)
+        self._started.callback(disk.stop)
+        leaderboard = Leaderboard(reactor, disk.run, directory, limits.max_names)
+        self._started.push_async_callback(leaderboard.saver.close)
+        log = ConnectionLog(reactor, disk.run, directory, limits.log_bytes, limits.log_parts)
+        self._started.push_async_callback(log.saver.close)
+        return CoopFactory(reactor, self._settings.next_board, leaderboard, log, limits)
+
+    def _coop_limits(self) -> CoopLimits:
+        limits = self._settings.limits(CoopLimits)
+        room = raise_open_file_limit(limits.max_connections)
+        if room < limits.max_connections:
+            self._log.warn(
+                "The open-file limit leaves room for {room} co-op connections, not {wanted}.",
+                room=room,
+                wanted=limits.max_connections,
+            )
+        return replace(limits, max_connections=room)
+
+    async def _listen(
+        self, listener: Listener, coop: CoopFactory, web: WebService | None
+    ) -> IListeningPort | None:
+        factory: IProtocolFactory
+        if web is not None and listener.kind == "web":
+            factory = web.factory
+        else:
+            factory = CoopEntrance(
+                coop,
+                pushes_unasked=listener.kind == "broadcast",
+                proxied=listeners.is_proxied(listener),
+            )
+        try:
+            port = await listeners.listen(self._reactor, listener, factory)
+        except Refusal as refusal:
+            if listener.required:
+                raise
+            self._log.warn("{reason} Going on without it.", reason=refusal.message)
+            return None
+        if listener.kind == "broadcast" and coop.broadcast_port is None:
+            coop.broadcast_port = listeners.port_number(port)
+        self._log.info("{line}", line=listeners.announcement(listener, port))
+        return port

@@ -1,0 +1,160 @@
+"""The daemon's options, from the command line or else the environment."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Any, get_args
+
+from twisted.python import usage
+
+from battle.coop.limits import CoopLimits
+from battle.rules.boards import MAX_SIDE, MIN_DEALT_SIDE, Board
+from battle.rules.refusal import Refusal
+from battle.service import web
+from battle.service.board_source import dealt_boards, drawn_boards
+from battle.service.settings import Listener, ListenerKind, Settings
+from battle.store.directory import find_data_dir
+from battle.wire.coop import DEFAULT_PORT
+
+DEFAULT_LISTENERS = (
+    Listener("listen", str(DEFAULT_PORT)),
+    Listener("broadcast", "9098", required=False),
+    Listener("web", "8080", required=False),
+)
+LIMIT_GROUPS: tuple[Any, ...] = (CoopLimits, *web.LIMIT_GROUPS)
+# Far past any use, and small enough for every timer and database column.
+MAX_OPTION_VALUE = 2**31 - 1
+
+_REPEATABLE = {
+    "listen": "A port or Twisted endpoint for the co-op game, with live updates for clients "
+    "that ask. Repeatable. With no listener named: 9099.",
+    "broadcast": "The same, with live updates for every client. With no listener named: 9098.",
+    "web": "The same, for browsers, WebSockets and HTTP. With no listener named: 8080.",
+    "trusted-proxy": "An address or network whose X-Forwarded-For is believed. Repeatable.",
+    "origin": "Another site whose pages may open the WebSocket, as https://HOST. Repeatable.",
+}
+_SINGLE = {
+    "data-dir": "Where everything is kept. [default: $STATE_DIRECTORY, else battleship in the "
+    "user's state directory]",
+    "boards": "A folder of *.txt boards to play instead of the three built in.",
+    "generate": f"Deal a fresh board of this size ({MIN_DEALT_SIDE}-{MAX_SIDE}) for every game.",
+    **{
+        limit.name.replace("_", "-"): f"{limit.metadata['meaning']} [default: {limit.default}]"
+        for group in LIMIT_GROUPS
+        for limit in fields(group)
+    },
+}
+_HELP = _REPEATABLE | _SINGLE
+
+
+def variable_for(option: str) -> str:
+    return "BATTLESHIP_" + option.upper().replace("-", "_")
+
+
+def unknown_variables(environment: Mapping[str, str]) -> list[str]:
+    known = set(map(variable_for, _HELP))
+    return sorted(
+        name for name in environment if name.startswith("BATTLESHIP_") and name not in known
+    )
+
+
+class Options(usage.Options):
+    """Collects the words only. `read_settings` checks them, with no page of help on an error."""
+
+    synopsis = "[options]"
+    longdesc = (
+        "Every option can also come from the environment: --data-dir from BATTLESHIP_DATA_DIR, "
+        "and so on. Separate repeated values there with spaces or commas."
+    )
+
+    optParameters = tuple((option, None, None, meaning) for option, meaning in _HELP.items())
+
+    def __init__(self) -> None:
+        usage.Options.__init__(self)
+        self.given: dict[str, list[str]] = {}
+
+    def __setitem__(self, option: str, value: Any) -> None:
+        # Twisted keeps only an option's last value, and several of ours repeat.
+        if value is not None:
+            self.given.setdefault(option, []).append(value)
+        super().__setitem__(option, value)
+
+
+def read_settings(given: Mapping[str, list[str]], environment: Mapping[str, str]) -> Settings:
+    values = _Values(given, environment)
+    named = tuple(
+        Listener(kind, endpoint) for kind in get_args(ListenerKind) for endpoint in values.all(kind)
+    )
+    return Settings(
+        data_dir=find_data_dir(values.last("data-dir"), environment),
+        next_board=_board_source(values, given),
+        listeners=named or DEFAULT_LISTENERS,
+        trusted_proxies=tuple(_network(values, text) for text in values.all("trusted-proxy")),
+        origins=tuple(_origin(values, text) for text in values.all("origin")),
+        limit_groups={group: _limits(group, values) for group in LIMIT_GROUPS},
+    )
+
+
+class _Values:
+    def __init__(self, given: Mapping[str, list[str]], environment: Mapping[str, str]) -> None:
+        self._given = given
+        self._environment = environment
+
+    def all(self, option: str) -> list[str]:
+        if option in self._given:
+            words = [word.strip() for word in self._given[option]]
+            if not all(words):
+                raise self.refusal(option, "needs a value", "")
+            return words
+        text = self._environment.get(variable_for(option), "").strip()
+        return list(filter(None, re.split(r"[\s,]+", text) if option in _REPEATABLE else [text]))
+
+    def last(self, option: str) -> str | None:
+        return next(reversed(self.all(option)), None)
+
+    def number(self, option: str, lowest: int, highest: int) -> int | None:
+        if (text := self.last(option)) is None:
+            return None
+        if not (re.fullmatch(r"[0-9]{1,10}", text) and lowest <= int(text) <= highest):
+            raise self.refusal(option, f"needs a whole number from {lowest} to {highest}", text)
+        return int(text)
+
+    def refusal(self, option: str, need: str, text: str) -> Refusal:
+        source = f"--{option}" if option in self._given else f"{variable_for(option)} (--{option})"
+        return Refusal("bad_option", f"{source} {need}, not {text!r}.")
+
+
+def _board_source(values: _Values, given: Mapping[str, list[str]]) -> Callable[[], Board]:
+    folder, side = values.last("boards"), values.number("generate", MIN_DEALT_SIDE, MAX_SIDE)
+    if folder and side and ("boards" in given) == ("generate" in given):
+        raise Refusal("bad_option", "--boards and --generate exclude each other: give only one.")
+    if side and "boards" not in given:
+        return dealt_boards(side)
+    return drawn_boards(Path(os.path.expanduser(folder)) if folder else None)
+
+
+def _limits(group: Any, values: _Values) -> Any:
+    chosen = {
+        limit.name: values.number(
+            limit.name.replace("_", "-"), limit.metadata["minimum"], MAX_OPTION_VALUE
+        )
+        for limit in fields(group)
+    }
+    return group(**{name: value for name, value in chosen.items() if value is not None})
+
+
+def _network(values: _Values, text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise values.refusal("trusted-proxy", "needs an IP address or network", text) from None
+
+
+def _origin(values: _Values, text: str) -> str:
+    origin = text.lower().rstrip("/")
+    if not re.fullmatch(r"https?://[^/\s]+", origin):
+        raise values.refusal("origin", "needs a site such as https://example.com", text)
+    return origin

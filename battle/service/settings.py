@@ -1,0 +1,34 @@
+"""What the operator asked for, checked and typed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from battle.rules.boards import Board
+
+Group = TypeVar("Group")
+ListenerKind = Literal["listen", "broadcast", "web"]
+
+
+@dataclass(frozen=True)
+class Listener:
+    kind: ListenerKind
+    endpoint: str
+    # A default port that nobody asked for may be skipped if it is taken.
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    next_board: Callable[[], Board]
+    listeners: tuple[Listener, ...] = ()
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    origins: tuple[str, ...] = ()
+    limit_groups: Mapping[type, Any] = field(default_factory=dict)
+
+    def limits(self, group: type[Group]) -> Group:
+        chosen: Group = self.limit_groups.get(group) or group()
+        return chosen

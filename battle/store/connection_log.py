@@ -1,0 +1,54 @@
+"""Who connected, joined and won, written behind the game's back."""
+
+from collections import deque
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from battle.store.dates import iso_date
+from battle.store.disk_thread import OffThread
+from battle.store.log_file import FILE_NAME, append_entries, cut_torn_tail
+from battle.store.saver import Saver
+
+SAVE_SECONDS = 0.1
+# About 5 MB, kept while the disk is full. Past it the oldest entries are dropped.
+MAX_UNWRITTEN_ENTRIES = 50_000
+
+
+class ConnectionLog:
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        off_thread: OffThread,
+        directory: Path,
+        part_bytes: int,
+        parts: int,
+    ) -> None:
+        path = directory / FILE_NAME
+        if cut := cut_torn_tail(path):
+            self._log.warn("Cut a torn tail of {cut} bytes off {path}.", cut=cut, path=str(path))
+        self._clock = clock
+        self._off_thread = off_thread
+        self._append = partial(append_entries, path, part_bytes=part_bytes, parts=parts)
+        self._unwritten: deque[str] = deque(maxlen=MAX_UNWRITTEN_ENTRIES)
+        self.saver = Saver(clock, path, self._write, SAVE_SECONDS)
+
+    def add(self, name: str, event: Literal["CONNECT", "START", "WIN"]) -> None:
+        self._unwritten.append(f"{iso_date(int(self._clock.seconds()))}: {name} - {event}")
+        self.saver.note_change()
+
+    def _write(self) -> Deferred[None]:
+        entries = list(self._unwritten)
+        self._unwritten.clear()
+        return self._off_thread(partial(self._append, entries)).addErrback(self._keep, entries)
+
+    def _keep(self, failure: Failure, entries: list[str]) -> None:
+        self._unwritten = deque([*entries, *self._unwritten], maxlen=MAX_UNWRITTEN_ENTRIES)
+        failure.raiseException()

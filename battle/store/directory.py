@@ -1,0 +1,43 @@
+"""The data directory: where it is, and that one server has it to itself."""
+
+import fcntl
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import BinaryIO
+
+from platformdirs import user_state_path
+
+from battle.rules.refusal import Refusal
+
+
+def find_data_dir(given: str | None, environment: Mapping[str, str]) -> Path:
+    chosen = (
+        given
+        or environment.get("BATTLESHIP_DATA_DIR", "").strip()
+        # systemd joins several state directories with colons.
+        or environment.get("STATE_DIRECTORY", "").split(":")[0]
+    )
+    return Path(os.path.expanduser(chosen)).absolute() if chosen else user_state_path("battleship")
+
+
+def claim_data_dir(directory: Path) -> BinaryIO:
+    """Create and lock it. The lock lasts until the file is closed or the process ends."""
+    try:
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (directory / "lock").open("ab")
+    except OSError as error:
+        reason = "it is not a directory" if isinstance(error, FileExistsError) else error.strerror
+        raise Refusal(
+            "bad_data_dir", f"Cannot use the data directory {directory}: {reason}."
+        ) from None
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise Refusal(
+            "data_dir_in_use",
+            f"Another server is using the data directory {directory}. "
+            "Stop it, or give this one its own with --data-dir.",
+        ) from None
+    return lock

@@ -1,0 +1,110 @@
+"""`leaderboard.json`: its format, and replacing it without ever leaving half a file."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from battle.rules.refusal import Refusal
+from battle.rules.standings import Record
+from battle.rules.text import UNSAFE_CHARACTER, decode_text
+
+FILE_NAME = "leaderboard.json"
+VERSION = 1
+# Joining holds the GIL, even in a thread: this many lines take about a fifth of a millisecond.
+LINES_PER_WRITE = 4096
+
+_FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": str}
+_quote = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def encode_record(record: Record) -> bytes:
+    return (
+        f'\n{{"name": {_quote(record.name)}, "wins": {record.wins}, "points": {record.points}, '
+        f'"logins": {record.logins}, "seen": {_quote(record.seen)}}}'
+    ).encode()
+
+
+def write_records(path: Path, lines: Sequence[bytes]) -> None:
+    """Blocks until the new file would survive a power cut. On failure the old one is untouched."""
+    draft = path.with_name(path.name + ".tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(b'{"version": %d, "players": [' % VERSION)
+            for start in range(0, len(lines), LINES_PER_WRITE):
+                file.write(b"," if start else b"")
+                file.write(b",".join(lines[start : start + LINES_PER_WRITE]))
+            file.write(b"\n]}\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
+    # The rename is itself only a change to the directory, in memory until that is synced.
+    directory = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(directory)
+    finally:
+        os.close(directory)
+
+
+def read_records(path: Path) -> list[Record]:
+    """No file means no players yet. A file that we cannot read whole is refused."""
+    try:
+        document = json.loads(decode_text(path.read_bytes()).strip() or "null")
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise Refusal("bad_leaderboard", f"Cannot read {path}: {error.strerror}.") from None
+    except (Refusal, ValueError, RecursionError) as error:
+        raise _damaged(path, str(error).rstrip(".")) from None
+    players = _players_of(document, path)
+    records: dict[str, Record] = {}
+    for number, fields in enumerate(players, start=1):
+        if fault := _player_fault(fields):
+            raise _damaged(path, f"player {number} {fault}")
+        if fields["name"] in records:
+            raise _damaged(path, f"{fields['name']!r} is listed twice")
+        records[fields["name"]] = Record(**fields)
+    return list(records.values())
+
+
+def _players_of(document: Any, path: Path) -> list[Any]:
+    match document:
+        case None:
+            raise _damaged(path, "it is empty")
+        case {"version": int(version)} if version > VERSION:
+            raise Refusal(
+                "bad_leaderboard",
+                f"{path} has format version {version}, from a newer release; this one reads "
+                f"version {VERSION}. Upgrade Battleship, or restore an older backup of the file.",
+            )
+        case {"version": version, "players": list(players)} if version == VERSION:
+            return players
+    raise _damaged(path, 'it lacks a known "version" or a list of "players"')
+
+
+def _player_fault(fields: Any) -> str | None:
+    if not isinstance(fields, dict) or fields.keys() != _FIELD_TYPES.keys():
+        return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
+    for field, kind in _FIELD_TYPES.items():
+        value = fields[field]
+        if type(value) is not kind or not _is_plausible(value):
+            return f'has a bad "{field}"'
+    return None
+
+
+def _is_plausible(value: int | str) -> bool:
+    if isinstance(value, int):
+        return value >= 0
+    return bool(value) and not UNSAFE_CHARACTER.search(value)
+
+
+def _damaged(path: Path, reason: str) -> Refusal:
+    return Refusal(
+        "bad_leaderboard",
+        f"{path} is damaged: {reason}. It has not been changed. Mend it, restore it from a "
+        "backup, or move it away to start with an empty leaderboard.",
+    )

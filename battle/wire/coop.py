@@ -1,0 +1,9 @@
+"""What our server and our client agree on beyond the two fixed protos."""
+
+DEFAULT_PORT = 9099
+
+# A NAME with this row and column asks for live updates. No other client sets them there.
+ASK_FOR_PUSHES = (1, 1)
+
+# Ends a GREETING, and only the greeting of a connection that will be pushed to.
+LIVE_UPDATES_ON = "Live updates are on."
