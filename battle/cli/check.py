@@ -1,0 +1,42 @@
+"""`battleship check`: tests servers against the co-op protocol."""
+
+import argparse
+from functools import partial
+from typing import Any
+
+from battle.cli.server_options import add_tls_arguments, chosen_trust
+from battle.client.address import parse_address
+from battle.client.checker.findings import is_sound
+from battle.client.checker.probe import STEP_SECONDS
+from battle.client.checker.report import as_json, print_table
+from battle.client.checker.visit import check_server
+from battle.client.dialling import dial
+from battle.client.running import run_on_reactor
+from battle.client.transcript import open_console
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("servers", nargs="+", metavar="HOST[:PORT]", help="the servers to test")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the tables")
+    add_tls_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return run_on_reactor(lambda reactor: _check(reactor, arguments))
+
+
+async def _check(reactor: Any, arguments: argparse.Namespace) -> int:
+    addresses = [parse_address(server) for server in arguments.servers]
+    trust, console = chosen_trust(arguments), open_console()
+    reports = []
+    # One at a time, since two addresses may lead to the same game.
+    for address in addresses:
+        connect = partial(dial, reactor, address, trust=trust, seconds=STEP_SECONDS)
+        reports.append((str(address), await check_server(reactor, connect)))
+        if not arguments.json:
+            if len(reports) > 1:
+                console.line()
+            print_table(console, *reports[-1])
+    if arguments.json:
+        console.out(as_json(reports))
+    return 0 if all(is_sound(findings) for _, findings in reports) else 1

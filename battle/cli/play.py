@@ -1,0 +1,84 @@
+"""`battleship play`: joins the conversation to a server, a screen and a keyboard."""
+
+import argparse
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet.defer import Deferred
+
+from battle.cli.server_options import add_tls_arguments, chosen_trust
+from battle.client.address import DEFAULT_HOST, parse_address
+from battle.client.conversation import REPLY_SECONDS, Conversation
+from battle.client.dialling import dial
+from battle.client.running import run_on_reactor
+from battle.client.script import feed, read_chunks, split_lines
+from battle.client.transcript import Transcript, open_console
+from battle.wire.coop import DEFAULT_PORT
+
+STDIN = 0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "server",
+        nargs="?",
+        default=DEFAULT_HOST,
+        metavar="HOST[:PORT]",
+        help=f"the server (default: {DEFAULT_HOST}:{DEFAULT_PORT})",
+    )
+    parser.add_argument("--name", help="play under this name, without being asked")
+    parser.add_argument(
+        "--origin",
+        type=int,
+        choices=(0, 1),
+        default=0,
+        help="the number that the server gives its first row and column (default: 0)",
+    )
+    add_tls_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with suppress(KeyboardInterrupt):
+        run_on_reactor(lambda reactor: _play(reactor, arguments))
+    return 0
+
+
+async def _play(reactor: Any, arguments: argparse.Namespace) -> None:
+    address, trust = parse_address(arguments.server), chosen_trust(arguments)
+    console, attended = open_console(), os.isatty(STDIN)
+    terminal = None
+    if attended and console.is_terminal and not console.is_dumb_terminal:
+        # Scripts need not wait for prompt_toolkit to load.
+        from battle.client.terminal import Terminal
+
+        terminal = Terminal(console)
+    screen = terminal or Transcript(console, typed_visibly=attended and console.is_terminal)
+    conversation = Conversation(
+        reactor,
+        screen,
+        server=str(address),
+        name=arguments.name,
+        origin=arguments.origin,
+        attended=attended,
+    )
+    await dial(reactor, address, conversation, trust, REPLY_SECONDS)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: reactor.callFromThread(conversation.leave))
+    keys = None
+    if terminal:
+        reading = terminal.read_keys(conversation.line_typed, conversation.leave)
+        keys = asyncio.get_event_loop().create_task(reading)
+        keys.add_done_callback(lambda _: conversation.leave())
+    else:
+        feed(reactor, split_lines(read_chunks(STDIN)), conversation)
+    try:
+        await conversation.finished
+    finally:
+        if keys:
+            # The terminal gets its modes back before the last line is printed.
+            keys.cancel()
+            await Deferred.fromFuture(asyncio.gather(keys, return_exceptions=True))
+        screen.close()

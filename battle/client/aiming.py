@@ -1,0 +1,30 @@
+"""A shot, as people type it."""
+
+import re
+import unicodedata
+from string import ascii_uppercase
+
+from battle.client.chart import Chart
+from battle.rules.refusal import Refusal
+from battle.rules.squares import Square
+
+_SHOT = re.compile(
+    r"\(?\s*(?:(?P<letter>[A-Z])[\s,;]*|(?P<row>[0-9]{1,9})[\s,;]+)(?P<column>[0-9]{1,9})\s*\)?"
+)
+
+
+def parse_shot(typed: str, chart: Chart) -> Square:
+    """`B3`, `b 3`, `2,3` and `2 3` are all the second row and the third column."""
+    # NFKC turns the full-width letters and digits of East Asian keyboards into plain ones.
+    parts = _SHOT.fullmatch(unicodedata.normalize("NFKC", typed).strip().upper())
+    if not parts:
+        raise Refusal("bad_shot", "Type a row and a column, like B3 or 2 3, or exit to leave.")
+    row = ascii_uppercase.index(parts["letter"]) if parts["letter"] else int(parts["row"]) - 1
+    square = Square(row, int(parts["column"]) - 1)
+    if square not in chart:
+        raise Refusal(
+            "off_board",
+            f"That is off the board: rows run A to {ascii_uppercase[chart.height - 1]} "
+            f"(or 1 to {chart.height}), columns 1 to {chart.width}.",
+        )
+    return square

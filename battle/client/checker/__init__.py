@@ -1,0 +1,1 @@
+"""`battleship check`: plays one polite game against a server, and judges what it hears."""

@@ -1,0 +1,105 @@
+"""The checker's one game: fires at each hidden cell once, and repeats a single shot."""
+
+from collections import Counter
+
+from battle.client.chart import Chart, Meaning
+from battle.client.checker import verdicts
+from battle.client.checker.findings import Check, Findings, failed
+from battle.client.checker.probe import NoReply, Probe
+from battle.client.link import shot_request
+from battle.client.replies import Reply
+from battle.rules.squares import Square
+from battle.wire.generated.response_pb2 import Response
+
+
+class Game:
+    def __init__(self, probe: Probe, chart: Chart, findings: Findings, pushes: bool) -> None:
+        self._probe = probe
+        self._chart = chart
+        self._findings = findings
+        self._pushes = pushes
+        self._origin: int | None = None
+        self._targets = self._plan()
+        self._seen_marks = chart.marks
+        self._tasks: list[Reply] = []
+        self._openings: list[verdicts.Opening] = []
+        self._refusal: Reply | None = None
+        self._changed = False
+
+    async def play(self) -> Reply | None:
+        """The WON, if one came."""
+        try:
+            won = await self._sweep()
+        except NoReply as instead:
+            won, rowcol = None, failed(str(instead))
+        else:
+            rowcol = verdicts.shots(self._tasks, self._changed)
+            if self._refusal is not None and (won is None or not self._tasks):
+                rowcol = verdicts.wrong_type(self._refusal, "TASK")
+            elif won is None and self._changed:
+                self._findings[Check.WON] = failed("never sent, though every cell is open")
+        self._findings |= {
+            Check.ROWCOL: rowcol,
+            Check.NUMBERING: verdicts.numbering(self._origin),
+            Check.HIT: verdicts.hit_field(self._openings),
+            Check.MARKS: verdicts.marks(self._chart, self._seen_marks),
+        }
+        return won
+
+    async def _sweep(self) -> Reply | None:
+        while self._targets:
+            square = self._targets.pop()
+            if self._chart.is_open(square):
+                continue
+            reply = await self._fire(square)
+            if reply.kind == Response.TASK:
+                self._tasks.append(reply)
+                if self._worth_repeating(square, reply):
+                    reply = await self._fire(square)
+                    self._findings[Check.REPEAT] = verdicts.repeat(reply)
+            elif reply.kind != Response.WON and not self._chart.is_open(square):
+                self._refusal = self._refusal or reply
+            if reply.kind == Response.WON:
+                return reply
+        return None
+
+    def _plan(self) -> list[Square]:
+        """Every square, to be taken from the end.
+
+        The far corner goes first: it is on the board whether the server counts from 0 or 1. In a
+        game that others began, the commonest mark is the likeliest to mean hidden.
+        """
+        chart = self._chart
+        frequency = Counter(map(chart.mark, chart.squares()))
+        return sorted(chart.squares(), key=lambda square: frequency[chart.mark(square)])
+
+    def _worth_repeating(self, square: Square, reply: Reply) -> bool:
+        """A hit shows more than a miss would: a server may count it twice."""
+        opened = self._chart.is_open(square) and self._origin is not None
+        telling = self._chart.meaning(square) is not Meaning.MISS and reply.hit is not False
+        return Check.REPEAT not in self._findings and opened and telling
+
+    async def _fire(self, square: Square) -> Reply:
+        reply = await self._probe.ask(shot_request(square, self._origin or 0), self._take_push)
+        size = self._chart.height, self._chart.width
+        changed = self._chart.update(reply.image, square, reply.hit)
+        if reply.kind != Response.TASK:
+            return reply
+        if not self._tasks and size != (self._chart.height, self._chart.width):
+            # NEW brought no image, so the size was a guess.
+            self._targets = self._plan()
+        self._changed |= bool(changed)
+        self._seen_marks |= self._chart.marks
+        if square in changed:
+            self._origin = self._origin or 0
+            self._openings.append(verdicts.Opening(self._chart.mark(square) or "", reply.hit))
+        elif self._origin is None and changed == [Square(square.row - 1, square.column - 1)]:
+            self._origin = 1
+            self._targets = self._plan()
+        return reply
+
+    def _take_push(self, reply: Reply) -> bool:
+        pushed = self._pushes and reply.is_task_without_hit
+        if pushed:
+            self._chart.update(reply.image)
+        return pushed

@@ -1,0 +1,82 @@
+"""A connection on which the checker asks one thing at a time, and never waits for ever."""
+
+from collections import deque
+from collections.abc import Callable
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from battle.client.link import Link
+from battle.client.replies import Reply
+from battle.wire.generated.request_pb2 import Request
+
+# Five steps can time out in one run, and a local server must be done within 20 seconds.
+STEP_SECONDS = 3
+# Far more than a big team's pushes in one step; a server that floods us is cut off.
+MAX_UNREAD_REPLIES = 1_000
+
+
+class NoReply(Exception):
+    """Its text says what happened instead."""
+
+
+class Probe:
+    def __init__(self, clock: IReactorTime) -> None:
+        self.fault: str | None = None
+        self.closed = False
+        self.unanswered = False
+        self._clock = clock
+        self._link: Link | None = None
+        self._unread: deque[Reply] = deque()
+        self._news: Deferred[None] | None = None
+
+    def link_made(self, link: Link) -> None:
+        self._link = link
+
+    def reply_received(self, reply: Reply) -> None:
+        if len(self._unread) < MAX_UNREAD_REPLIES:
+            self._unread.append(reply)
+            self._wake()
+        elif self._link:
+            self._link.framing_failed("It sent a flood of replies that nobody asked for.")
+
+    def link_lost(self, fault: str | None) -> None:
+        self.closed, self.fault = True, fault
+        self._wake()
+
+    def close(self) -> None:
+        if self._link and not self.closed:
+            self._link.close()
+
+    async def ask(self, request: Request, skip: Callable[[Reply], bool] | None = None) -> Reply:
+        if self._link and not self.closed:
+            self._link.send(request)
+        self.unanswered = True
+        reply = await self.hear(skip)
+        self.unanswered = False
+        return reply
+
+    async def hear(
+        self, skip: Callable[[Reply], bool] | None = None, seconds: float = STEP_SECONDS
+    ) -> Reply:
+        """The next reply that `skip` does not take."""
+        deadline = self._clock.seconds() + seconds
+        while True:
+            while self._unread:
+                reply = self._unread.popleft()
+                if not (skip and skip(reply)):
+                    return reply
+            if self.closed:
+                raise NoReply(self.fault or "the server closed the connection")
+            if (left := deadline - self._clock.seconds()) <= 0:
+                raise NoReply(f"no reply in {seconds} seconds")
+            timer = self._clock.callLater(left, self._wake)
+            self._news = Deferred()
+            await self._news
+            if timer.active():
+                timer.cancel()
+
+    def _wake(self) -> None:
+        news, self._news = self._news, None
+        if news is not None:
+            news.callback(None)

@@ -1,0 +1,147 @@
+"""Judges replies. A dialect is a difference that a tolerant client can play through."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from battle.client.chart import OUR_MARKS, Chart, Meaning, is_grid
+from battle.client.checker.findings import Finding, dialect, failed, passed, skipped, unless
+from battle.client.replies import Reply
+from battle.rules.boards import SHIP_CELLS
+from battle.rules.text import counted
+from battle.wire.generated.response_pb2 import Response
+
+
+class Opening(NamedTuple):
+    """A shot of ours that turned a cell from hidden to `mark`."""
+
+    mark: str
+    hit: bool | None
+
+
+def describe(reply: Reply) -> str:
+    kind = Response.ResponseType.Name(reply.kind)
+    return f'{kind} "{reply.sentence[:120]}"' if reply.text else kind
+
+
+def wrong_type(reply: Reply, expected: str) -> Finding:
+    return failed(f"expected {expected}, got {describe(reply)}")
+
+
+def greeting(reply: Reply) -> Finding:
+    if reply.kind != Response.GREETING:
+        return wrong_type(reply, "GREETING")
+    return unless({"GREETING has no message": not reply.message}, "GREETING with a message")
+
+
+def leaderboard(reply: Reply) -> Finding:
+    if reply.kind != Response.LEADER:
+        return wrong_type(reply, "LEADER")
+    names = [standing.name for standing in reply.standings]
+    quirks = {
+        "the table comes as text, without entries": not names and bool(reply.text or reply.image),
+        "a name is listed twice": len(set(names)) < len(names),
+    }
+    return unless(quirks, f"{counted(len(names), 'name')} listed")
+
+
+def new_game(reply: Reply, chart: Chart) -> Finding:
+    if reply.kind != Response.TASK:
+        return wrong_type(reply, "TASK")
+    if reply.image and not is_grid(reply.image):
+        return failed("the image is not a grid of up to 26 by 26 marks")
+    return unless(_task_quirks([reply]), f"TASK with a board of {chart.height} by {chart.width}")
+
+
+def off_board(reply: Reply) -> Finding:
+    if reply.kind != Response.ERROR:
+        return wrong_type(reply, "ERROR")
+    return unless({"ERROR has no message": not reply.message}, "ERROR, and the game goes on")
+
+
+def shots(tasks: Sequence[Reply], changed_the_board: bool) -> Finding:
+    if not tasks:
+        return skipped("the first shot ended the game")
+    if not changed_the_board:
+        return failed("no shot changed the image")
+    return unless(_task_quirks(tasks), f"{counted(len(tasks), 'shot')} answered with TASK")
+
+
+def numbering(origin: int | None) -> Finding:
+    if origin is None:
+        return skipped("no shot showed which cell it had opened")
+    if origin:
+        return dialect("rows and columns count from 1: play with --origin 1")
+    return passed("rows and columns count from 0")
+
+
+def hit_field(openings: Sequence[Opening]) -> Finding:
+    if not openings:
+        return skipped("no shot was seen to open a cell")
+    unset = sum(opening.hit is None for opening in openings)
+    if unset:
+        return dialect("never set" if unset == len(openings) else "unset on some shots")
+    hit_marks = {opening.mark for opening in openings if opening.hit}
+    if len(hit_marks) > 1:
+        return failed("true for a miss as well as for a hit")
+    # A teammate who gets there first makes it false for a hit, but not twelve times in a row.
+    if not hit_marks and len({opening.mark for opening in openings}) > 1:
+        return failed("false for a hit as well as for a miss")
+    return passed("set on every shot, and agrees with the image")
+
+
+def marks(chart: Chart, seen: set[str]) -> Finding:
+    if not seen:
+        return skipped("no image came")
+    known = [f"'{mark}' {meaning.value}" for mark, meaning in chart.meanings.items()]
+    unknown = [f"'{mark}' unexplained" for mark in sorted(seen - chart.meanings.keys())]
+    usual = seen <= OUR_MARKS.keys() and chart.meanings.items() <= OUR_MARKS.items()
+    return passed("X hidden, x hit, space miss") if usual else dialect(", ".join(known + unknown))
+
+
+def repeat(reply: Reply) -> Finding:
+    if reply.kind == Response.ERROR:
+        return dialect("answered with ERROR, not TASK")
+    if reply.kind == Response.WON:
+        return skipped("the game ended at that moment")
+    if reply.kind != Response.TASK:
+        return wrong_type(reply, "TASK")
+    if reply.hit:
+        return failed("hit is true again for a cell that is already open")
+    return passed("TASK that claims no hit")
+
+
+def win(reply: Reply, most_found: int | None, stray_error: bool) -> Finding:
+    if most_found is not None and most_found < SHIP_CELLS:
+        return failed(f"sent with at most {most_found} of the {SHIP_CELLS} ship cells found")
+    quirks = {"WON has no image": not reply.image, "a stray ERROR follows it": stray_error}
+    return unless(quirks, "sent when the ships were found, with the image")
+
+
+def most_found(chart: Chart, won: Reply) -> int | None:
+    """The most ship cells that can have been found, going by the last image."""
+    unseen = 0 if is_grid(won.image) else 1
+    if chart.rows and chart.hits is not None:
+        return chart.hits + unseen
+    if Meaning.HIDDEN in chart.meanings.values():
+        return sum(map(chart.is_open, chart.squares())) - chart.count(Meaning.MISS) + unseen
+    return None
+
+
+def win_listed(reply: Reply, name: str) -> Finding:
+    if reply.kind != Response.LEADER:
+        return wrong_type(reply, "LEADER")
+    if reply.standings:
+        listed = any(each.name == name and each.wins > 0 for each in reply.standings)
+    else:
+        listed = any(name in line for line in reply.text + reply.image)
+    if listed:
+        return passed("the leaderboard lists the winner")
+    return failed(f"the leaderboard shows no win for {name}")
+
+
+def _task_quirks(tasks: Sequence[Reply]) -> dict[str, bool]:
+    return {
+        "TASK has no image": any(not each.image for each in tasks),
+        "the prompt is in message, not task": any(each.message and not each.task for each in tasks),
+        "TASK has no prompt": any(not each.text for each in tasks),
+    }

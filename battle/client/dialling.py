@@ -1,0 +1,82 @@
+"""Reaching a server, or saying in one line why not."""
+
+from typing import Any
+
+from twisted.internet import error
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
+from twisted.internet.interfaces import IHandshakeListener
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from battle.client.address import Address
+from battle.client.link import Link, Listener
+from battle.client.tls import Trust, Verifier
+from battle.rules.refusal import Refusal
+
+
+class _HandshakeFailed(Exception):
+    """Its text says why."""
+
+
+@implementer(IHandshakeListener)
+class _DialledLink(Link):
+    """Reaches its listener only once the server is verified, if there is a verifier."""
+
+    def __init__(self, listener: Listener, verifier: Verifier | None) -> None:
+        super().__init__(listener)
+        self.ready: Deferred[None] = Deferred(lambda _: self.close())
+        self._verifier = verifier
+        self._announced = False
+
+    def connectionMade(self) -> None:
+        if self._verifier is None:
+            self.handshakeCompleted()
+
+    def handshakeCompleted(self) -> None:
+        if not self.ready.called:
+            self._announced = True
+            super().connectionMade()
+            self.ready.callback(None)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self._announced:
+            super().connectionLost(reason)
+        elif self._verifier and not self.ready.called:
+            fault = self._verifier.fault or "the TLS handshake failed (is this a TLS port?)"
+            self.ready.errback(_HandshakeFailed(fault))
+
+
+async def dial(
+    reactor: Any,
+    address: Address,
+    listener: Listener,
+    trust: Trust | None,
+    seconds: int,
+) -> None:
+    """Connect `listener` to the server, through TLS if there is somebody to `trust`."""
+    try:
+        connecting = Deferred.fromCoroutine(_connect(reactor, address, listener, trust))
+        await connecting.addTimeout(seconds, reactor, lambda *_: Failure(error.TimeoutError()))
+    except error.TimeoutError:
+        why = f"no answer in {seconds} seconds"
+    except error.ConnectionRefusedError:
+        why = "nothing is listening there (is the server running?)"
+    except (error.DNSLookupError, ValueError):
+        why = "there is no such host"
+    except _HandshakeFailed as failure:
+        why = str(failure)
+    except error.ConnectError as failure:
+        why = str(failure).rstrip(".")
+    else:
+        return
+    raise Refusal("unreachable", f"Cannot connect to {address}: {why}.")
+
+
+async def _connect(reactor: Any, address: Address, listener: Listener, trust: Trust | None) -> None:
+    endpoint = HostnameEndpoint(reactor, address.host, address.port)
+    verifier = Verifier(address.host, trust) if trust else None
+    link = _DialledLink(listener, verifier)
+    await connectProtocol(wrapClientTLS(verifier, endpoint) if verifier else endpoint, link)
+    await link.ready

@@ -1,0 +1,74 @@
+"""One connection to a co-op server, for the terminal client and the checker alike."""
+
+from typing import Protocol, cast
+
+from google.protobuf.message import DecodeError
+from twisted.internet.interfaces import ITCPTransport
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+
+from battle.client.replies import Reply, read_reply
+from battle.rules.squares import Square
+from battle.wire.coop import ASK_FOR_PUSHES
+from battle.wire.framing import FramedProtocol, frame
+from battle.wire.generated.request_pb2 import Request
+from battle.wire.generated.response_pb2 import Response
+
+# Several times our own longest reply, a full leaderboard of long names.
+MAX_REPLY_BYTES = 1 << 20
+
+
+class Listener(Protocol):
+    def link_made(self, link: "Link") -> None: ...
+
+    def reply_received(self, reply: Reply) -> None: ...
+
+    def link_lost(self, fault: str | None) -> None:
+        """`fault` says what the server sent, if that is why the link was cut."""
+
+
+class Link(FramedProtocol):
+    max_frame_bytes = MAX_REPLY_BYTES
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._fault: str | None = None
+
+    def connectionMade(self) -> None:
+        self._listener.link_made(self)
+
+    def send(self, request: Request) -> None:
+        cast(ITCPTransport, self.transport).write(frame(request.SerializeToString()))
+
+    def close(self) -> None:
+        self.discard_frames()
+        cast(ITCPTransport, self.transport).loseConnection()
+
+    def frame_received(self, body: bytes) -> None:
+        try:
+            response = Response.FromString(body)
+        except DecodeError:
+            self.framing_failed("It sent bytes that are not a Response.")
+        else:
+            self._listener.reply_received(read_reply(response))
+
+    def framing_failed(self, reason: str) -> None:
+        self._fault = reason
+        self.discard_frames()
+        cast(ITCPTransport, self.transport).abortConnection()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._listener.link_lost(self._fault)
+
+
+def name_request(name: str) -> Request:
+    """Asks for live updates, in a way that servers without them ignore."""
+    row, column = ASK_FOR_PUSHES
+    return Request(operationType=Request.NAME, name=name, row=row, column=column)
+
+
+def shot_request(square: Square, origin: int) -> Request:
+    """Both numbers are always set: some servers refuse a 0 that is left out."""
+    return Request(
+        operationType=Request.ROWCOL, row=square.row + origin, column=square.column + origin
+    )

@@ -1,0 +1,35 @@
+"""Runs one coroutine on a reactor, for commands that end by returning or raising."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from twisted.internet import asyncioreactor
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
+
+Result = TypeVar("Result")
+
+
+def run_on_reactor(main: Callable[[Any], Coroutine[Any, Any, Result]]) -> Result:
+    """The reactor is asyncio's, as prompt_toolkit needs. Ctrl-C raises KeyboardInterrupt here."""
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    asyncioreactor.install(loop)
+    from twisted.internet import reactor as installed
+
+    reactor: Any = installed
+    outcomes: list[Result | Failure] = []
+
+    def start() -> None:
+        ended = Deferred.fromCoroutine(main(reactor)).addBoth(outcomes.append)
+        ended.addBoth(lambda _: reactor.stop())
+
+    reactor.callLater(0, start)
+    reactor.run()
+    if not outcomes:
+        raise KeyboardInterrupt
+    [outcome] = outcomes
+    if isinstance(outcome, Failure):
+        outcome.raiseException()
+    return outcome

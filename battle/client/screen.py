@@ -1,0 +1,38 @@
+"""What the conversation needs from a terminal, or from a stand-in for one."""
+
+from enum import Enum, auto
+from typing import Protocol
+
+from battle.client.chart import Chart
+from battle.client.replies import Lines, Standing
+
+
+class Stage(Enum):
+    NAME = auto()
+    MENU = auto()
+    GAME = auto()
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    HINT = auto()
+    TROUBLE = auto()
+
+
+class Screen(Protocol):
+    def ask(self, stage: Stage) -> None:
+        """The next line will be read as an answer at this stage."""
+
+    def echo(self, line: str) -> None:
+        """This line is being played now."""
+
+    def say(self, lines: Lines, tone: Tone = Tone.PLAIN) -> None: ...
+
+    def show_game(self, chart: Chart, news: Lines, caption: Lines) -> None:
+        """`news` adds to the story of the game; `caption` replaces the last one."""
+
+    def show_win(self, chart: Chart, lines: Lines) -> None: ...
+
+    def show_leaderboard(self, standings: tuple[Standing, ...], text: Lines) -> None: ...
+
+    def show_farewell(self, lines: Lines) -> None: ...

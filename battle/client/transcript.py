@@ -1,0 +1,106 @@
+"""The screen that only ever adds lines: for pipes, files and terminals that cannot redraw."""
+
+import sys
+from io import TextIOWrapper
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from battle.client.board import SHAPES, draw_board, draw_legend, draw_score, width_of
+from battle.client.chart import Chart
+from battle.client.replies import Lines, Standing
+from battle.client.screen import Stage, Tone
+from battle.rules.text import printable
+
+TONES = {Tone.PLAIN: "", Tone.HINT: "yellow", Tone.TROUBLE: "red"}
+KEY = "bold cyan"
+MENU = Text.assemble(("1", KEY), " Leaderboard   ", ("2", KEY), " Play   ", ("3", KEY), " Quit")
+PROMPTS = {
+    Stage.NAME: "Your name: ",
+    Stage.MENU: "Choose: ",
+    Stage.GAME: "Fire at (like B3, or exit): ",
+}
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit from inside the reactor, without a goodbye to the server."""
+        self.quiet = True
+
+
+def open_console() -> Console:
+    """Standard output, with no escape code unless it is a terminal, and no markup ever."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    return _Console(force_terminal=sys.stdout.isatty(), markup=False, emoji=False, highlight=False)
+
+
+class Transcript:
+    def __init__(self, console: Console, *, typed_visibly: bool = False) -> None:
+        """`typed_visibly` means that the terminal itself echoes what a person types."""
+        self._console = console
+        self._typed_visibly = typed_visibly
+        self._prompt_open = False
+
+    def ask(self, stage: Stage) -> None:
+        if stage is Stage.MENU:
+            self._print(Text(), MENU)
+        self.close()
+        self._console.print(Text(PROMPTS[stage], "bold"), end="", soft_wrap=True)
+        self._prompt_open = True
+
+    def echo(self, line: str) -> None:
+        if not self._typed_visibly:
+            self._console.print(printable(line), soft_wrap=True)
+        self._prompt_open = False
+
+    def say(self, lines: Lines, tone: Tone = Tone.PLAIN) -> None:
+        self._print(*(Text(line, TONES[tone]) for line in lines))
+
+    def show_game(self, chart: Chart, news: Lines, caption: Lines) -> None:
+        summary = Text("   ").join(part for part in (draw_score(chart), draw_legend(chart)) if part)
+        self._print(*map(Text, news), Text(), *self._board(chart), summary, *map(Text, caption))
+
+    def show_win(self, chart: Chart, lines: Lines) -> None:
+        board = self._board(chart) if chart.rows else []
+        self._print(Text(), *board, Text(), Text("Victory!", "bold green"), *map(Text, lines))
+
+    def show_leaderboard(self, standings: tuple[Standing, ...], text: Lines) -> None:
+        if standings:
+            self._print(Text(), _table(standings), *map(Text, text))
+        else:
+            self._print(Text(), *map(Text, text or ["The leaderboard is empty."]))
+
+    def show_farewell(self, lines: Lines) -> None:
+        self.say(lines)
+
+    def close(self) -> None:
+        """Finish the line that a prompt has left open."""
+        if self._prompt_open:
+            self._prompt_open = False
+            self._console.print()
+
+    def _board(self, chart: Chart) -> list[Text]:
+        board = draw_board(chart)
+        if self._console.is_terminal and width_of(board) > self._console.width:
+            return draw_board(chart, next(shape for shape in SHAPES if shape.dense))
+        return board
+
+    def _print(self, *parts: RenderableType) -> None:
+        self.close()
+        self._write(*parts)
+
+    def _write(self, *parts: RenderableType) -> None:
+        for part in parts:
+            self._console.print(part, soft_wrap=isinstance(part, Text))
+
+
+def _table(standings: tuple[Standing, ...]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Name", overflow="fold")
+    table.add_column("Wins", justify="right", no_wrap=True)
+    table.add_column("Logins", justify="right", no_wrap=True)
+    for name, wins, logins in standings:
+        table.add_row(Text(name), str(wins), "-" if logins is None else str(logins))
+    return table
