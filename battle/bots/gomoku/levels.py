@@ -19,9 +19,9 @@ THINKING_MS = 1000
 LEAST_DEPTH = 3
 _DEEPEST = 30
 _MOVES_CONSIDERED = 20
-# However short its time, `hard` searches this many positions for fours, and as many to reach its
-# least depth. Each takes about 30 ms.
-_ASSURED_POSITIONS = 2_000
+# Whatever `should_stop` says, `hard` searches this many positions for fours, and as many to reach
+# its least depth. A few hundred are nearly always enough, and take some milliseconds.
+ASSURED_POSITIONS = 2_000
 _DISTANCES = [(row - CENTRE.row) ** 2 + (column - CENTRE.column) ** 2 for row, column in POINTS]
 
 
@@ -30,7 +30,8 @@ def choose_move(
     own: Collection[Square],
     enemy: Collection[Square],
     rng: Random,
-    should_stop: Callable[[], bool],
+    should_stop: Callable[[], bool] = lambda: True,
+    assured: int = ASSURED_POSITIONS,
 ) -> Square:
     """The board must have a free point."""
     position = Position.of(own, enemy)
@@ -41,7 +42,7 @@ def choose_move(
         return POINTS[cells[0]]
     if level == "medium":
         return POINTS[_best_looking(position, cells)]
-    return POINTS[_search(position, cells, Effort(should_stop))]
+    return POINTS[_search(position, cells, Effort(should_stop), assured)]
 
 
 def _candidates(position: Position, rng: Random) -> list[int]:
@@ -70,19 +71,20 @@ def _best_looking(position: Position, cells: list[int]) -> int:
     )
 
 
-def _search(position: Position, cells: list[int], effort: Effort) -> int:
-    fours, alpha_beta = FourSearch(effort), AlphaBeta(effort)
+def _search(position: Position, cells: list[int], effort: Effort, assured: int) -> int:
     with suppress(OutOfTime):
-        effort.grant(_ASSURED_POSITIONS)
-        if (win := fours.any_win(position)) is not None:
-            return win
+        effort.grant(assured)
+        fours = FourSearch(effort)
+        for find in (fours.any_win, fours.chain):
+            if (win := find(position)) is not None:
+                return win
     with suppress(OutOfTime):
-        effort.grant(_ASSURED_POSITIONS)
-        if (win := fours.chain(position)) is not None:
-            return win
-        for depth in range(1, _DEEPEST):
-            if depth > LEAST_DEPTH:
-                effort.grant(0)
-            if alpha_beta.put_best_first(position, cells, depth):
+        effort.grant(assured)
+        AlphaBeta(effort, free_blocks=False).put_best_first(position, cells, LEAST_DEPTH)
+        effort.grant(0)
+        deep = AlphaBeta(effort, free_blocks=True)
+        for depth in range(LEAST_DEPTH, _DEEPEST):
+            if len(cells) == 1:
                 break
+            deep.put_best_first(position, cells, depth)
     return cells[0]

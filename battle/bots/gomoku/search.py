@@ -1,4 +1,4 @@
-"""Alpha-beta over the likely moves. Forced replies cost no depth, so attacks are read far."""
+"""Alpha-beta over the likely moves. The reply to a four costs no depth, so attacks are read far."""
 
 from battle.bots.gomoku.effort import Effort
 from battle.bots.gomoku.fours import FourSearch
@@ -19,14 +19,16 @@ _MOST_REMEMBERED = 150_000
 
 
 class AlphaBeta:
-    def __init__(self, effort: Effort) -> None:
+    def __init__(self, effort: Effort, *, free_blocks: bool) -> None:
+        """With `free_blocks`, blocking a three costs no depth either."""
         self._effort = effort
+        self._free_blocks = free_blocks
         self._fours = FourSearch(effort)
         # By position: the depth searched, the least and the most it is worth, and the best move.
         self._known: dict[int, tuple[int, int, int, int]] = {}
 
-    def put_best_first(self, position: Position, cells: list[int], depth: int) -> bool:
-        """Reorder `cells` and drop those that lose. True when a deeper look could change nothing.
+    def put_best_first(self, position: Position, cells: list[int], depth: int) -> None:
+        """Reorder `cells`, and drop those that lose or that another's win makes needless.
 
         If time runs out on the way, the first of them is still the best one known.
         """
@@ -40,10 +42,10 @@ class AlphaBeta:
             elif cell == favourite:
                 cells.insert(0, cells.pop(cells.index(cell)))
             if best > _DECIDED:
-                return True
+                del cells[1:]
+                return
         if not cells:
             cells.append(favourite)  # All lose, and this one the slowest.
-        return len(cells) == 1
 
     def _try(self, child: Position, depth: int, alpha: int, beta: int, expected: bool) -> int:
         """A move that is not expected to be the best need only be shown to be no better."""
@@ -89,7 +91,9 @@ class AlphaBeta:
         for rank, cell in enumerate(cells):
             child = position.after(cell)
             if threatened:
-                value = self._try(child, _depth_after_defence(child, depth), floor, beta, not rank)
+                value = self._try(
+                    child, depth - self._cost_of_defence(child), floor, beta, not rank
+                )
             else:
                 value = floor + 1
                 if rank >= _MOVES_AT_FULL_DEPTH and depth > 2:
@@ -105,11 +109,10 @@ class AlphaBeta:
             self._known[position.key] = depth, least, most, favourite
         return best
 
+    def _cost_of_defence(self, child: Position) -> int:
+        """A four is never free: it only puts the question off, and there can be very many."""
+        return 0 if self._free_blocks and Threat.FIVE not in child.threats()[1] else 1
+
 
 def _win_after(position: Position, stones: int) -> int:
     return WIN - position.key.bit_count() - stones
-
-
-def _depth_after_defence(child: Position, depth: int) -> int:
-    """A block is free. A four only puts the question off, and there can be very many."""
-    return depth - 1 if Threat.FIVE in child.threats()[1] else depth

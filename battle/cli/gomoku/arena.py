@@ -19,7 +19,8 @@ Player = Callable[[Board], Square]
 Entrant = Callable[[], AbstractContextManager[Player]]
 
 BASELINE = "baseline"
-_OPENING_LENGTHS = (2, 3, 4)
+# No shorter, since some engines play the first three stones of a game at random.
+_OPENING_LENGTHS = (3, 4)
 _OPENING_POINTS = [
     point
     for point in POINTS

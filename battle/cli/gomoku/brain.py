@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from random import Random
 
-from battle.bots.gomoku.levels import THINKING_MS, choose_move
+from battle.bots.gomoku.levels import ASSURED_POSITIONS, THINKING_MS, choose_move
 from battle.cli.gomoku.lines import (
     point_text,
     quoted,
@@ -22,6 +22,9 @@ _SPARE_SHARE = 0.1
 _SPARE_MS = 50
 # A move may take one part in this many of what is left for the match.
 _MOVES_TO_PLAN_FOR = 20
+# What the bot searches without a look at the clock must fit into the time on a slow machine too.
+_POSITIONS_PER_MS = 5
+_FEWEST_POSITIONS = 100
 
 
 class Brain:
@@ -108,20 +111,23 @@ class Brain:
         if self._other_rule:
             self._other_rule = False
             yield "MESSAGE This engine knows rule 0 only: five or more in a row win."
-        deadline = began + self._thinking_ms() / 1000
-        own = [point for point, owner in stones.items() if owner == _OWN]
-        enemy = [point for point, owner in stones.items() if owner == _ENEMY]
-        point = choose_move(self._level, own, enemy, self._rng, lambda: self._clock() >= deadline)
+        point = self._think(stones, began)
         self._stones = {**stones, point: _OWN}
         if self._left_ms is not None:
             self._left_ms -= (self._clock() - began) * 1000
         yield point_text(point)
 
-    def _thinking_ms(self) -> float:
+    def _think(self, stones: dict[Square, int], began: float) -> Square:
         allowed: float = self._turn_ms
         if self._left_ms is not None:
             allowed = min(allowed, self._left_ms / _MOVES_TO_PLAN_FOR)
-        return allowed * (1 - _SPARE_SHARE) - _SPARE_MS
+        deadline = began + (allowed * (1 - _SPARE_SHARE) - _SPARE_MS) / 1000
+        assured = min(max(int(allowed * _POSITIONS_PER_MS), _FEWEST_POSITIONS), ASSURED_POSITIONS)
+        own = [point for point, owner in stones.items() if owner == _OWN]
+        enemy = [point for point, owner in stones.items() if owner == _ENEMY]
+        return choose_move(
+            self._level, own, enemy, self._rng, lambda: self._clock() >= deadline, assured
+        )
 
 
 def _until_end(lines: Iterable[str]) -> Iterator[str]:
