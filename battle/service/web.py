@@ -1,0 +1,28 @@
+"""The web listener's parts, put together."""
+
+from typing import Any
+
+from battle.coop.factory import CoopFactory
+from battle.service.settings import Settings
+from battle.web.app import new_app
+from battle.web.limits import WebLimits
+from battle.web.site import GuardedSite
+from battle.workers.pool import WorkerLimits, WorkerPool
+
+LIMIT_GROUPS = (WebLimits, WorkerLimits)
+
+
+class WebService:
+    def __init__(self, reactor: Any, settings: Settings, coop: CoopFactory) -> None:
+        self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
+        app = new_app()
+        self.factory = GuardedSite(
+            reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
+        )
+
+    def start(self) -> None:
+        """Workers start when they are first needed."""
+
+    async def stop(self) -> None:
+        self.factory.close_connections()
+        await self._pool.stop()

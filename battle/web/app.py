@@ -1,0 +1,39 @@
+"""The klein application to which each group of routes adds itself."""
+
+from klein import Klein
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from twisted.web.iweb import IRequest
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+
+from battle.rules.refusal import Refusal
+from battle.web.replies import refusal_reply
+
+_log = Logger()
+
+
+def new_app() -> Klein:
+    """A route turns a request down by raising a Refusal."""
+    app = Klein()
+    # Otherwise a doubled slash is redirected to a URL made from the Host header.
+    app.url_map.merge_slashes = False
+    app.handle_errors(failure_reply)
+    return app
+
+
+def failure_reply(request: IRequest, failure: Failure) -> bytes:
+    match failure.value:
+        case Refusal() as refusal:
+            pass
+        case NotFound():
+            refusal = Refusal("not_found", "There is nothing at this address.")
+        case MethodNotAllowed(valid_methods=methods):
+            allowed = ", ".join(sorted(methods or ()))
+            request.setHeader(b"Allow", allowed.encode())
+            refusal = Refusal("method_not_allowed", f"This address only takes {allowed}.")
+        case HTTPException():
+            refusal = Refusal("bad_request", "The request's address or Host cannot be read.")
+        case _:
+            _log.failure("A request for {path!r} failed.", failure, path=request.path)
+            refusal = Refusal("server_error", "The server failed. The cause is in its log.")
+    return refusal_reply(request, refusal)

@@ -1,0 +1,29 @@
+"""How much of the web listener one request, one address and everyone together may have."""
+
+from dataclasses import dataclass
+
+from battle.limits.adjustable import adjustable
+
+# The longest honest body, a layout with a hundred shots, is under 2 KiB.
+MAX_BODY_BYTES = 64 * 1024
+# Between requests. Longer than nginx keeps an idle connection, so that nginx closes it first.
+KEEP_ALIVE_SECONDS = 75
+# To work out a reply, and for the peer to take it.
+REPLY_SECONDS = 60
+# Closing with input unread resets the connection, and the peer may lose our last words.
+LINGER_SECONDS = 1
+# Refused connections that wait for that hold a file each; any more are just cut.
+MAX_LINGERING = 64
+RATE_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class WebLimits:
+    request_seconds: int = adjustable(10, "Time in which a whole HTTP request must arrive.")
+    # A class of fifty behind one address, each loading forty files.
+    requests_per_address: int = adjustable(
+        2000, f"HTTP requests from one address, at once and in every {RATE_SECONDS} seconds."
+    )
+    max_http_connections: int = adjustable(4000, "HTTP connections in all, WebSockets apart.")
+    # The same class, with the six connections that each browser opens.
+    http_connections_per_address: int = adjustable(400, "HTTP connections from one address.")

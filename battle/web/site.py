@@ -1,0 +1,144 @@
+"""What the web listener serves: a resource behind limits on connections, size and rate."""
+
+# The base classes in twisted.web have no annotations.
+# mypy: allow-untyped-calls
+
+from typing import Any, cast
+from urllib.parse import unquote_to_bytes
+
+from twisted.internet.interfaces import IAddress, IReactorTime
+from twisted.python.failure import Failure
+from twisted.web.iweb import IRequest
+from twisted.web.resource import IResource
+from twisted.web.server import Request, Site
+
+from battle.coop.admission import Admission
+from battle.coop.limits import CoopLimits
+from battle.limits.addresses import address_key
+from battle.limits.rates import RatePerKey
+from battle.rules.refusal import Refusal
+from battle.web.app import failure_reply
+from battle.web.channel import TOO_LARGE, GuardedChannel
+from battle.web.forwarding import Networks, is_trusted, real_address
+from battle.web.limits import MAX_BODY_BYTES, MAX_LINGERING, RATE_SECONDS, WebLimits
+
+
+def client_address(request: IRequest) -> str | None:
+    """The address that every limit counts this request under, once through `address_key`."""
+    return cast(GuardedRequest, request).real_address
+
+
+class GuardedRequest(Request):
+    channel: Any
+    content: Any
+    real_address: str | None = None
+
+    def handleContentChunk(self, data: bytes) -> None:
+        # A chunked body declares no length.
+        if self.content.tell() + len(data) > MAX_BODY_BYTES:
+            self.channel.refuse(TOO_LARGE)
+        else:
+            super().handleContentChunk(data)
+
+    def gotLength(self, length: int | None) -> None:
+        # Without a length, Twisted would open a temporary file.
+        super().gotLength(length or 0)
+
+    def process(self) -> None:
+        site: GuardedSite = self.channel.site
+        forwarded_for = self.requestHeaders.getRawHeaders(b"X-Forwarded-For", [])
+        self.real_address = real_address(
+            getattr(self.getClientAddress(), "host", None),
+            [header.decode("latin-1") for header in forwarded_for],
+            site.trusted_proxies,
+        )
+        self.setHeader(b"X-Content-Type-Options", b"nosniff")
+        try:
+            site.count_request(self.real_address)
+            self._check_address()
+        except Refusal:
+            self.processingFailed(Failure())
+        else:
+            super().process()
+
+    def processingFailed(self, reason: Failure) -> Failure:
+        body = failure_reply(self, reason)
+        if self.startedWriting:
+            self.channel.abort()
+        else:
+            self.write(body)
+            self.finish()
+        return reason
+
+    def _check_address(self) -> None:
+        # Klein would log a traceback.
+        try:
+            unquote_to_bytes(self.path).decode()
+            (self.getHeader(b"Host") or b"").decode()
+        except UnicodeDecodeError:
+            raise Refusal("bad_request", "The request's address is not UTF-8.") from None
+
+
+class GuardedSite(Site):
+    def __init__(
+        self,
+        reactor: IReactorTime,
+        resource: IResource,
+        limits: WebLimits,
+        trusted_proxies: Networks = (),
+    ) -> None:
+        # Bodies come from `curl -d`, which calls them forms.
+        super().__init__(resource, GuardedRequest, reactor=reactor, parsePOSTFormSubmission=False)
+        self.noisy = False
+        self.limits = limits
+        self.trusted_proxies = trusted_proxies
+        self._rate = RatePerKey(limits.requests_per_address, RATE_SECONDS)
+        self._admission = Admission(
+            CoopLimits(
+                max_connections=limits.max_http_connections,
+                connections_per_address=limits.http_connections_per_address,
+            )
+        )
+        self._channels: set[GuardedChannel] = set()
+        self._admitted: dict[GuardedChannel, str | None] = {}
+
+    def buildProtocol(self, addr: IAddress | None) -> Any:
+        return GuardedChannel(self)
+
+    def acceptableProtocols(self) -> list[bytes]:
+        # An HTTP/2 connection would have none of the channel's limits.
+        return [b"http/1.1"]
+
+    def log(self, request: Any) -> None:
+        """There is no access log: anyone could fill the disk with it."""
+
+    def admit(self, channel: GuardedChannel) -> None:
+        """Count the channel under its present peer. A trusted proxy speaks for many."""
+        self.release(channel)
+        self._channels.add(channel)
+        peer = getattr(channel.getPeer(), "host", None)
+        key = None if is_trusted(peer, self.trusted_proxies) else address_key(peer)
+        self._admission.admit(key)
+        self._admitted[channel] = key
+
+    def release(self, channel: GuardedChannel) -> None:
+        self._channels.discard(channel)
+        if channel in self._admitted:
+            self._admission.release(self._admitted.pop(channel))
+
+    @property
+    def too_many_linger(self) -> bool:
+        return len(self._channels) - len(self._admitted) > MAX_LINGERING
+
+    def count_request(self, address: str | None) -> None:
+        if not self._rate.allows(address_key(address), self.reactor.seconds()):
+            raise Refusal(
+                "too_many_requests",
+                "Too many requests from your address: the limit is "
+                f"{self.limits.requests_per_address:,} in {RATE_SECONDS} seconds.",
+            )
+
+    def close_connections(self) -> None:
+        """All but WebSockets, which belong to their own factory."""
+        for channel in list(self._channels):
+            channel.abort()
