@@ -4,7 +4,9 @@ from typing import Any
 
 from battle.coop.factory import CoopFactory
 from battle.service.settings import Settings
+from battle.web.advice import add_advice_route
 from battle.web.app import new_app
+from battle.web.layouts import add_layout_routes
 from battle.web.limits import WebLimits
 from battle.web.site import GuardedSite
 from battle.workers.pool import WorkerLimits, WorkerPool
@@ -16,6 +18,8 @@ class WebService:
     def __init__(self, reactor: Any, settings: Settings, coop: CoopFactory) -> None:
         self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
         app = new_app()
+        add_layout_routes(app)
+        add_advice_route(app, self._pool)
         self.factory = GuardedSite(
             reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
         )

@@ -15,6 +15,8 @@ LINGER_SECONDS = 1
 # Refused connections that wait for that hold a file each; any more are just cut.
 MAX_LINGERING = 64
 RATE_SECONDS = 20
+# A quarter of the queue for advice, so that one address cannot fill it.
+ADVICE_PER_ADDRESS = 16
 
 
 @dataclass(frozen=True)

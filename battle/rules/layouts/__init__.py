@@ -1,0 +1,1 @@
+"""Fleets as text: the formats of the layout service."""
