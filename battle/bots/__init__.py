@@ -1,1 +1,3 @@
 """A view in, a move out."""
+
+LEVELS = ("easy", "medium", "hard")

@@ -7,7 +7,7 @@ from io import BufferedIOBase
 from random import Random
 from typing import cast
 
-from battle.bots.gomoku.levels import LEVELS
+from battle.bots import LEVELS
 from battle.cli.gomoku.brain import Brain
 from battle.cli.gomoku.lines import read_lines
 

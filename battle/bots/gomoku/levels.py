@@ -13,7 +13,6 @@ from battle.bots.gomoku.shapes import Threat
 from battle.rules.gomoku import CENTRE, POINTS
 from battle.rules.squares import Square
 
-LEVELS = ("easy", "medium", "hard")
 # How long `hard` thinks unless it is told otherwise.
 THINKING_MS = 1000
 LEAST_DEPTH = 3

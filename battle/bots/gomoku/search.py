@@ -9,7 +9,8 @@ from battle.bots.gomoku.shapes import Threat
 WIN = 100_000
 # A win counts one less for each stone that it takes, so that quicker is better.
 _DECIDED = WIN // 2
-_STONES_FOR_A_CHAIN = 12
+# Ranks a chain of any length between a winning four and a double three, which is harder to see.
+_STONES_FOR_A_CHAIN = 4
 # Moves tried in a quiet position, by the depth that is left.
 _WIDTHS = (0, 6, 8, 10, 12)
 # Later moves get a shallower look first.
