@@ -3,6 +3,7 @@
 from typing import Any
 
 from battle.coop.factory import CoopFactory
+from battle.service.rooms import ROOM_LIMIT_GROUPS, RoomsService
 from battle.service.settings import Settings
 from battle.web.advice import add_advice_route
 from battle.web.app import new_app
@@ -11,7 +12,7 @@ from battle.web.limits import WebLimits
 from battle.web.site import GuardedSite
 from battle.workers.pool import WorkerLimits, WorkerPool
 
-LIMIT_GROUPS = (WebLimits, WorkerLimits)
+LIMIT_GROUPS = (WebLimits, WorkerLimits, *ROOM_LIMIT_GROUPS)
 
 
 class WebService:
@@ -20,13 +21,15 @@ class WebService:
         app = new_app()
         add_layout_routes(app)
         add_advice_route(app, self._pool)
+        self._rooms = RoomsService(reactor, settings, coop, self._pool, app)
         self.factory = GuardedSite(
             reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
         )
 
     def start(self) -> None:
-        """Workers start when they are first needed."""
+        self._rooms.start()
 
     async def stop(self) -> None:
         self.factory.close_connections()
+        await self._rooms.stop()
         await self._pool.stop()

@@ -1,0 +1,207 @@
+"""Battleship duels, in any rule set.
+
+The set-up is each seat's icebergs, as [row, column]. The events are ["deploy", ships, mines] with
+ships as [row, column, vertical], ["fire", row, column] and ["pass"].
+"""
+
+from random import Random
+
+from twisted.internet.defer import Deferred
+
+from battle.bots.fleet.levels import choose_shot
+from battle.games.squares import read_square, square_message
+from battle.rooms.game import Json, Outcome, Tally, Turn
+from battle.rules.dealing import deal
+from battle.rules.duel import DEPLOY_SECONDS, Duel, Shot, draw_icebergs
+from battle.rules.fleets import SIDE, Fleet, RuleSet, Ship
+from battle.rules.legality import checked_fleet
+from battle.rules.refusal import Refusal
+from battle.rules.squares import Square
+from battle.rules.text import counted
+from battle.rules.waters import Waters, read_chart
+from battle.wire.generated import rooms_pb2 as pb
+from battle.workers.pool import Lane, WorkerPool
+from battle.workers.process import WorkerLost
+
+
+class DuelGame:
+    name = "battleship"
+    starts_when_full = False
+
+    def __init__(self, rule_set: RuleSet, pool: WorkerPool, rng: Random) -> None:
+        self.rules = rule_set.name
+        self._rule_set = rule_set
+        self._pool = pool
+        self._rng = rng
+
+    def describe(self) -> dict[str, Json]:
+        rules = self._rule_set
+        ships = zip(rules.ship_names, rules.lengths, strict=True)
+        return {
+            "size": SIDE,
+            "ships": [{"name": name, "length": length} for name, length in ships],
+            "mayTouch": rules.may_touch,
+            "icebergs": rules.icebergs,
+            "mines": rules.mines,
+            "extraShot": rules.hit_earns_shot,
+            "deploySeconds": DEPLOY_SECONDS,
+        }
+
+    def set_up(self, rng: Random) -> Json:
+        return [draw_icebergs(self._rule_set, rng) for _ in range(2)]
+
+    def begin(self, setup: Json, first: int) -> "DuelPlay":
+        return DuelPlay(Duel(self._rule_set, [_squares(icebergs) for icebergs in setup], first))
+
+    def bot_move(self, match: pb.Match, seat: int, level: str) -> Deferred[pb.Move]:
+        return Deferred.fromCoroutine(self._think(match.duel, seat, level))
+
+    async def _think(self, view: pb.DuelView, seat: int, level: str) -> pb.Move:
+        rules, rng = self._rule_set, Random(self._rng.getrandbits(64))
+        if view.deploying:
+            own = view.waters[seat].contents
+            icebergs = read_chart(rules, own, own).icebergs
+            return _deployment(deal(rules, rng, icebergs))
+        enemy = view.waters[1 - seat]
+        chart = read_chart(rules, enemy.shots, enemy.contents)
+        if level != "hard":
+            return pb.Move(fire=square_message(choose_shot(level, chart, rng)))
+        try:
+            square = await self._pool.run(Lane.QUICK, choose_shot, level, chart, rng)
+        except (Refusal, WorkerLost):
+            # No worker can help, and a weaker shot on time is better than a wait.
+            square = choose_shot("medium", chart, rng)
+        return pb.Move(fire=square_message(square))
+
+
+class DuelPlay:
+    def __init__(self, duel: Duel) -> None:
+        self._duel = duel
+
+    def turn(self) -> Turn:
+        duel = self._duel
+        return Turn(duel.to_move, duel.turn_number, DEPLOY_SECONDS if duel.deploying else None)
+
+    def outcome(self) -> Outcome | None:
+        if self._duel.winner is None:
+            return None
+        return Outcome(self._duel.winner, "timeout" if self._duel.forfeited else "sunk")
+
+    def read_move(self, seat: int, move: pb.Move, rng: Random) -> Json:
+        if self._duel.deploying:
+            if not move.HasField("deploy"):
+                raise Refusal("bad_move", "Deploy your fleet first.")
+            waters = self._duel.waters[seat]
+            fleet = _read_fleet(waters, move.deploy)
+            ships = [[*ship.first, ship.vertical] for ship in fleet]
+            return ["deploy", ships, waters.draw_mines(fleet, rng)]
+        if not move.HasField("fire"):
+            raise Refusal("bad_move", "The fleets are deployed: fire at a square.")
+        square = read_square(move.fire)
+        self._duel.waters[1 - seat].check_target(square)
+        return ["fire", *square]
+
+    def time_out(self, seat: int, rng: Random) -> Json:
+        if self._duel.deploying:
+            return self.read_move(seat, self.suggest(seat, rng), rng)
+        return ["pass"]
+
+    def suggest(self, seat: int, rng: Random) -> pb.Move:
+        duel = self._duel
+        if duel.deploying:
+            return _deployment(deal(duel.rules, rng, duel.waters[seat].icebergs))
+        return pb.Move(fire=square_message(rng.choice(duel.waters[1 - seat].chart().unopened)))
+
+    def apply(self, seat: int, event: Json) -> pb.LogEntry:
+        duel, entry = self._duel, pb.LogEntry(seat=seat)
+        match event:
+            case ["fire", row, column]:
+                shot = duel.fire(seat, Square(row, column))
+                _describe(shot, duel.waters[1 - seat], entry.shot)
+            case ["deploy", ships, mines]:
+                fleet = tuple(
+                    Ship.at(Square(row, column), length, vertical=vertical)
+                    for (row, column, vertical), length in zip(
+                        ships, duel.rules.lengths, strict=True
+                    )
+                )
+                duel.deploy(seat, fleet, _squares(mines))
+                entry.deployed.SetInParent()
+            case ["pass"]:
+                duel.pass_turn(seat)
+                entry.passed.SetInParent()
+            case _:
+                raise ValueError(f"not an event of a duel: {event!r}")
+        return entry
+
+    def end(self, winner: int | None) -> None:
+        if winner is not None:
+            self._duel.reward(winner)
+
+    def show(self, match: pb.Match, seat: int | None, reveal: bool) -> None:
+        duel, view = self._duel, match.duel
+        view.deploying = duel.deploying
+        view.fleet.extend(duel.rules.lengths)
+        view.scores.extend(duel.scores)
+        for owner, waters in enumerate(duel.waters):
+            known = waters.known_to_owner if owner == seat else waters.known_to_all
+            view.waters.add(
+                shots=waters.shots.decode(),
+                contents=(waters.truth if reveal else known).decode(),
+                sunk=waters.sunk,
+            )
+
+    def tally(self, seat: int) -> Tally:
+        duel = self._duel
+        return Tally(duel.shots_fired[seat], duel.scores[seat], len(duel.waters[1 - seat].sunk))
+
+    def advice(self) -> Json:
+        duel = self._duel
+        if duel.deploying or duel.winner is not None:
+            return None
+        chart = duel.waters[1 - duel.to_move[0]].chart()
+        return {
+            "rules": duel.rules.name,
+            "misses": sorted(chart.misses),
+            "hits": sorted(chart.hits),
+            "sunk": [ship.squares for ship in sorted(chart.sunk)],
+            "icebergs": sorted(chart.icebergs),
+            "mines": sorted(chart.mines),
+        }
+
+
+def _squares(pairs: Json) -> list[Square]:
+    return [Square(row, column) for row, column in pairs]
+
+
+def _read_fleet(waters: Waters, message: pb.Fleet) -> Fleet:
+    rules = waters.rules
+    if len(message.ships) != len(rules.lengths):
+        raise Refusal(
+            "bad_move",
+            f"The {rules.name} fleet has {counted(len(rules.lengths), 'ship')}, "
+            f"not {len(message.ships)}.",
+        )
+    ships = [
+        Ship.at(read_square(placement), length, vertical=placement.vertical)
+        for placement, length in zip(message.ships, rules.lengths, strict=True)
+    ]
+    return checked_fleet(rules, ships, waters.icebergs)
+
+
+def _deployment(fleet: Fleet) -> pb.Move:
+    move = pb.Move()
+    for ship in fleet:
+        move.deploy.ships.add(row=ship.first.row, column=ship.first.column, vertical=ship.vertical)
+    return move
+
+
+def _describe(shot: Shot, target: Waters, message: pb.Shot) -> None:
+    message.points = shot.points
+    for (row, column), found, wave in shot.opened:
+        message.opened.add(row=row, column=column, found=found.name, wave=wave)
+    for ship in shot.sunk:
+        message.sunk.add(
+            name=target.rules.ship_names[ship],
+            squares=map(square_message, target.fleet[ship].squares),
+        )

@@ -1,0 +1,47 @@
+"""A finished match, position by position."""
+
+from collections.abc import Iterator
+
+from battle.rooms.game import Game, Json
+from battle.rooms.match import Match, timestamp
+from battle.store.match_tables import SavedMatch
+from battle.wire.envelopes import as_json
+from battle.wire.generated import rooms_pb2 as pb
+
+
+def summary(game: Game, saved: SavedMatch) -> dict[str, Json]:
+    return {
+        "id": saved.id,
+        "rules": game.rules,
+        "game": game.name,
+        "seats": saved.setup["seats"],
+        "first": saved.setup["first"],
+        "endedAt": timestamp(saved.ended_at),
+        "result": as_json(pb.Result(**saved.result)),
+    }
+
+
+def positions(game: Game, saved: SavedMatch) -> Iterator[dict[str, Json]]:
+    match = Match(game, saved._replace(events=(), result=None))
+    log = b""
+    # Each position is held back by one event, since the last one is shown with the final score.
+    for seat, event in saved.events:
+        position = _position(match, log)
+        logged = len(match.log)
+        match.apply(seat, event)
+        if len(match.log) > logged:
+            yield position
+            log = bytes(match.log[logged:])
+    match.play.end(saved.result["winner"])
+    yield _position(match, log)
+
+
+def _position(match: Match, log: bytes) -> dict[str, Json]:
+    view = pb.Match.FromString(log)
+    match.play.show(view, None, reveal=True)
+    shown = as_json(view)
+    kind = str(view.WhichOneof("view"))
+    position = {"log": shown["log"], "toMove": list(match.turn.seats), kind: shown[kind]}
+    if advice := match.play.advice():
+        position["advice"] = advice
+    return position

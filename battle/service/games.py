@@ -1,0 +1,22 @@
+"""The games that a room can play."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from battle.games.duel import DuelGame
+from battle.games.gomoku import GomokuGame, GomokuLimits
+from battle.rooms.game import Game
+from battle.rules.fleets import RULE_SETS
+from battle.workers.pool import WorkerPool
+
+DEFAULT_RULES = "arctic"
+GAME_LIMITS = (GomokuLimits,)
+
+
+def all_games(pool: WorkerPool, rng: Random, limits: Callable[[type], Any]) -> list[Game]:
+    """`limits` gives what the operator chose for a class in GAME_LIMITS."""
+    return [
+        *(DuelGame(rules, pool, rng) for rules in RULE_SETS.values()),
+        GomokuGame(pool, rng, limits(GomokuLimits)),
+    ]

@@ -1,0 +1,124 @@
+"""The JSON routes about rooms, records and finished matches."""
+
+import json
+from importlib.metadata import version
+
+from klein import Klein
+from twisted.internet.defer import DeferredLock
+from twisted.internet.task import deferLater
+from twisted.web.iweb import IRequest
+
+from battle.coop.factory import CoopFactory
+from battle.rooms import replay
+from battle.rooms.chat import MAX_CHAT_LENGTH
+from battle.rooms.game import LEVELS
+from battle.rooms.lobby import Lobby
+from battle.rooms.passwords import MAX_PASSWORD_LENGTH
+from battle.rules.names import MAX_NAME_LENGTH
+from battle.rules.refusal import Refusal
+from battle.store import match_tables
+from battle.store.match_store import storage_failed
+from battle.web.replies import JSON, json_reply, query, reply
+from battle.wire.envelopes import as_json
+
+LEADERS_SHOWN = 100
+# A replay takes tens of milliseconds to draw, so they go one at a time, between other work.
+POSITIONS_PER_TURN = 4
+MAX_WAITING_REPLAYS = 64
+
+
+class MatchRoutes:
+    def __init__(self, lobby: Lobby, coop: CoopFactory) -> None:
+        self._lobby = lobby
+        self._venue = lobby.venue
+        self._coop = coop
+        self._version = version("battleship-server")
+        self._drawing = DeferredLock()
+
+    def add_to(self, app: Klein) -> None:
+        for path, route in (
+            ("health", self.health),
+            ("config", self.config),
+            ("lobbies", self.lobbies),
+            ("stats", self.stats),
+            ("leaderboards/<game>", self.leaderboard),
+            ("matches/<match_id>", self.match),
+        ):
+            app.route(f"/api/{path}", methods=["GET"])(route)
+
+    def health(self, request: IRequest) -> bytes:
+        if self._venue.store.failing or self._coop.leaderboard.saver.failing:
+            raise storage_failed()
+        return json_reply(request, {"status": "ok"})
+
+    def config(self, request: IRequest) -> bytes:
+        config = {
+            "version": self._version,
+            "defaultRules": self._lobby.default_rules,
+            "levels": LEVELS,
+            "rules": [
+                {"name": game.rules, "game": game.name, **game.describe()}
+                for game in self._lobby.games.values()
+            ],
+            "turnSeconds": self._venue.limits.turn_seconds,
+            "awaySeconds": self._venue.limits.away_seconds,
+            "maxNameLength": MAX_NAME_LENGTH,
+            "maxChatLength": MAX_CHAT_LENGTH,
+            "maxPasswordLength": MAX_PASSWORD_LENGTH,
+        }
+        return json_reply(request, config)
+
+    def lobbies(self, request: IRequest) -> bytes:
+        return json_reply(request, as_json(self._lobby.listing.current()))
+
+    def stats(self, request: IRequest) -> bytes:
+        census = self._lobby.listing.census()
+        stats = {
+            "online": self._lobby.players.online,
+            "rooms": census.rooms,
+            "spectators": census.spectators,
+            "matchesPlayed": self._venue.matches_played,
+            "coopPlayers": len(self._coop.players),
+        }
+        return json_reply(request, stats)
+
+    async def leaderboard(self, request: IRequest, game: str) -> bytes:
+        game, against = game.lower(), (query(request, "against") or "people").strip().lower()
+        known = list(dict.fromkeys(game.name for game in self._lobby.games.values()))
+        if against not in ("people", "bots"):
+            raise Refusal("bad_request", "`against` is either people or bots.")
+        if game == "coop":
+            entries = [
+                {"name": each.name, "points": each.points, "wins": each.wins, "logins": each.logins}
+                for each in self._coop.leaderboard.standings.top(LEADERS_SHOWN)
+            ]
+        elif game in known:
+            entries = await self._venue.store.read(
+                match_tables.leaders, game, against == "bots", LEADERS_SHOWN
+            )
+        else:
+            raise Refusal(
+                "not_found", f"There is no such leaderboard: choose from {', '.join(known)}, coop."
+            )
+        return json_reply(request, {"entries": entries})
+
+    async def match(self, request: IRequest, match_id: str) -> bytes:
+        saved = await self._venue.store.read(match_tables.finished_match, match_id.strip())
+        if saved is None:
+            raise Refusal("not_found", "No finished match has that id. It may have expired.")
+        if len(self._drawing.waiting) >= MAX_WAITING_REPLAYS:
+            raise Refusal("busy", "The server is busy with other replays: try again in a moment.")
+        game = self._lobby.game(saved.setup["rules"])
+        positions = []
+        async with self._drawing:
+            for position in replay.positions(game, saved):
+                positions.append(_compact(position))
+                if len(positions) % POSITIONS_PER_TURN == 0:
+                    await deferLater(self._venue.clock, 0)
+        summary = _compact(replay.summary(game, saved)).removesuffix("}")
+        request.setHeader(b"Cache-Control", b"private, max-age=3600")
+        return reply(request, f'{summary},"positions":[{",".join(positions)}]}}\n'.encode(), JSON)
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

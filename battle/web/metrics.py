@@ -1,0 +1,63 @@
+"""The route /metrics. Everything is read when Prometheus asks, so a move pays nothing for it."""
+
+from collections.abc import Iterator
+
+from klein import Klein
+from prometheus_client import (
+    CONTENT_TYPE_PLAIN_0_0_4,
+    CollectorRegistry,
+    Metric,
+    ProcessCollector,
+    generate_latest,
+)
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+from twisted.web.iweb import IRequest
+
+from battle.coop.factory import CoopFactory
+from battle.web.replies import reply
+from battle.web.sockets.factory import SocketFactory
+
+
+class Metrics(Collector):
+    def __init__(self, sockets: SocketFactory, coop: CoopFactory) -> None:
+        self._sockets = sockets
+        self._coop = coop
+        self._registry = CollectorRegistry()
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def add_route(self, app: Klein) -> None:
+        app.route("/metrics", methods=["GET"])(self.metrics)
+
+    def metrics(self, request: IRequest) -> bytes:
+        return reply(request, generate_latest(self._registry), CONTENT_TYPE_PLAIN_0_0_4.encode())
+
+    def collect(self) -> Iterator[Metric]:
+        sockets, coop = self._sockets, self._coop
+        venue, census = sockets.lobby.venue, sockets.lobby.listing.census()
+        rooms = GaugeMetricFamily("battleship_rooms", "Open rooms", labels=["phase"])
+        for phase, count in census.rooms.items():
+            rooms.add_metric([phase], count)
+        yield rooms
+        failing = venue.store.failing or coop.leaderboard.saver.failing
+        for name, meaning, value in (
+            ("websockets", "Open WebSockets", len(sockets.connections)),
+            ("players_online", "Players with a WebSocket", sockets.lobby.players.online),
+            ("spectators", "Connections watching a room", census.spectators),
+            ("storage_failing", "1 while the disk refuses writes", int(failing)),
+            ("coop_connections", "Connections to the TCP ports", len(coop.connections)),
+            ("coop_players", "Players in the co-op game", len(coop.players)),
+            ("coop_names", "Names on the co-op leaderboard", len(coop.leaderboard.standings)),
+        ):
+            yield GaugeMetricFamily(f"battleship_{name}", meaning, value)
+        for name, meaning, value in (
+            ("websocket_messages", "Messages received", sockets.messages_received),
+            ("moves", "Moves and timeouts in matches", venue.events_played),
+            ("matches", "Matches ended", venue.matches_played),
+            ("commits", "Commits to the match database", venue.store.commits),
+            ("coop_logins", "Co-op logins", coop.totals.logins),
+            ("coop_shots", "Co-op shots that opened a cell", coop.totals.shots),
+            ("coop_wins", "Co-op games won", coop.totals.games_won),
+        ):
+            yield CounterMetricFamily(f"battleship_{name}", meaning, value)

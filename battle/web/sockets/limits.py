@@ -1,0 +1,27 @@
+"""How much of the WebSocket side one connection, one address and everyone together may have."""
+
+from dataclasses import dataclass
+
+from battle.limits.adjustable import adjustable
+
+# The longest honest message, a full line of chat in escaped JSON, is under 4 KiB.
+MAX_MESSAGE_BYTES = 16 * 1024
+# A message rate may be spent this many seconds ahead.
+BURST_SECONDS = 3
+# Messages refused for their rate, within ten seconds, before the connection is closed.
+MAX_TOO_FAST = 50
+# Unsent to a peer that has stopped reading: more than ten of the largest snapshots.
+MAX_BACKLOG_BYTES = 1024 * 1024
+# Time for last words to arrive before a closing connection is cut.
+CLOSING_SECONDS = 2
+PINGS_PER_SILENCE = 3
+
+
+@dataclass(frozen=True)
+class SocketLimits:
+    silent_seconds: int = adjustable(90, "Time that a WebSocket may answer no ping.")
+    max_websockets: int = adjustable(10_000, "WebSockets in all.")
+    websockets_per_address: int = adjustable(500, "WebSockets from one address.")
+    # Two bots that answer each other at once stay under it.
+    messages_per_second: int = adjustable(100, "Messages a second on one WebSocket.")
+    messages_per_address: int = adjustable(500, "WebSocket messages a second from one address.")

@@ -1,0 +1,102 @@
+"""The WebSocket's messages as bytes, in each subprotocol."""
+
+import json
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.message import DecodeError, Message
+
+from battle.rules.refusal import Refusal
+from battle.rules.text import printable
+from battle.wire.generated import rooms_pb2 as pb
+
+JSON = "battleship.json"
+PROTOBUF = "battleship.protobuf"
+
+# The deepest message, a deployment, nests five deep.
+MAX_NESTING = 8
+# A parser's complaint quotes the input, which may be long.
+MAX_COMPLAINT_LENGTH = 200
+
+
+def as_json(message: Message) -> dict[str, Any]:
+    return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
+
+
+class Envelope:
+    """A message that is encoded once in each subprotocol, however many receive it."""
+
+    __slots__ = ("_binary", "_text", "message")
+
+    def __init__(self, message: pb.ServerMessage) -> None:
+        self.message = message
+        self._binary = self._text = b""
+
+    @classmethod
+    def refusing(cls, refusal: Refusal) -> "Envelope":
+        return cls(pb.ServerMessage(error=pb.Error(code=refusal.code, message=refusal.message)))
+
+    def encoded(self, binary: bool) -> bytes:
+        if binary:
+            self._binary = self._binary or self.message.SerializeToString()
+            return self._binary
+        self._text = (
+            self._text
+            or json.dumps(as_json(self.message), ensure_ascii=False, separators=(",", ":")).encode()
+        )
+        return self._text
+
+
+def read_message(payload: bytes, binary: bool) -> pb.ClientMessage:
+    message = _read_binary(payload) if binary else _read_text(payload)
+    if message.WhichOneof("kind") is None:
+        raise _malformed("it asks for nothing that this server knows")
+    return message
+
+
+def _read_binary(payload: bytes) -> pb.ClientMessage:
+    try:
+        return pb.ClientMessage.FromString(payload)
+    except DecodeError:
+        raise _malformed("it is not a ClientMessage") from None
+
+
+def _read_text(payload: bytes) -> pb.ClientMessage:
+    try:
+        document = json.loads(payload.decode("utf-8-sig"))
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise _malformed(f"it is not JSON ({error})") from None
+    if not isinstance(document, dict):
+        raise _malformed('it must be a JSON object, such as {"hello": {"name": "ann"}}')
+    _check_nesting(document)
+    try:
+        return json_format.ParseDict(document, pb.ClientMessage())
+    # Some wrong types and lone surrogates get past json_format's own checks.
+    except (json_format.ParseError, TypeError, ValueError, OverflowError, SystemError) as error:
+        raise _malformed(str(error).partition("\n")[0].rstrip(". ")) from None
+
+
+def _check_nesting(document: object) -> None:
+    level = [document]
+    for _ in range(MAX_NESTING):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)  # type: ignore[attr-defined]
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return
+    raise _too_deep()
+
+
+def _too_deep() -> Refusal:
+    return _malformed(f"it nests more than {MAX_NESTING} deep")
+
+
+def _malformed(fault: str) -> Refusal:
+    return Refusal(
+        "malformed", f"Cannot read the message: {printable(fault[:MAX_COMPLAINT_LENGTH])}."
+    )
