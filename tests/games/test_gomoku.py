@@ -1,8 +1,10 @@
 from twisted.internet.defer import Deferred
+from twisted.trial.unittest import SynchronousTestCase
 
 from battle.games.gomoku import GomokuGame, GomokuLimits
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
+from battle.wire.generated import rooms_pb2 as pb
 from battle.workers.process import WorkerLost
 from tests.bots.gomoku.plain import drawn_game
 from tests.rooms.harness import RoomsTestCase
@@ -63,6 +65,16 @@ class MatchTests(RoomsTestCase):
     def test_a_suggestion_is_a_legal_move(self):
         self.black.play_suggestion()
         self.assertEqual(self.white.match["gomoku"]["board"].count("b"), 1)
+
+
+class StoredEventTests(SynchronousTestCase):
+    def test_the_first_version_stays_readable(self):
+        play = GomokuGame(None, None, GomokuLimits()).begin(None, first=1)
+        for seat, event in [(1, ["stone", 0, 2]), (0, ["stone", 0, 0]), (1, ["timeout"])]:
+            play.apply(seat, event)
+        play.show(match := pb.Match(), None, reveal=True)
+        self.assertEqual(match.gomoku.board.rstrip("."), "w.b")
+        self.assertEqual(play.outcome(), (0, "timeout"))
 
 
 class Pool:
