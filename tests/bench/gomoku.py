@@ -1,0 +1,117 @@
+"""Co-op shots on an idle server, and while the hard Gomoku bot plays 20 matches."""
+
+import itertools
+import multiprocessing
+import socket
+import tempfile
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+from google.protobuf.proto import parse_length_prefixed
+
+from battle.bots.gomoku.levels import choose_move
+from battle.rules.gomoku import POINTS
+from battle.wire.envelopes import PROTOBUF
+from battle.wire.framing import frame
+from battle.wire.generated.request_pb2 import Request
+from battle.wire.generated.response_pb2 import Response
+from tests.bench.duels import verdict
+from tests.games.test_gomoku import stone
+from tests.live.daemon import Daemon
+from tests.live.websocket import player
+
+MATCHES = 20
+IDLE_SECONDS = 10
+BUSY_SECONDS = 30
+SHOT_PERIOD = 0.01
+P99_TARGET_MS = 20
+
+
+def shoot(port, seconds):
+    """Each shot's delay, from when it was due. A win waits for the disk, and is not a shot."""
+    with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rb") as replies:
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+        def ask(**fields):
+            link.sendall(frame(Request(**fields).SerializeToString()))
+            reply = parse_length_prefixed(Response, replies)
+            assert reply.responseType != Response.ERROR, reply
+            return reply
+
+        ask(operationType=Request.NAME, name="bench")
+        ask(operationType=Request.NEW)
+        delays, due = [], time.perf_counter()
+        squares = itertools.cycle(itertools.product(range(7), repeat=2))
+        while len(delays) < seconds / SHOT_PERIOD:
+            due += SHOT_PERIOD
+            time.sleep(max(0, due - time.perf_counter()))
+            row, column = next(squares)
+            reply = ask(operationType=Request.ROWCOL, row=row, column=column)
+            if reply.responseType == Response.WON:
+                ask(operationType=Request.NEW)
+                due = time.perf_counter()
+            else:
+                delays.append(time.perf_counter() - due)
+    return delays
+
+
+def oppose(port, seed, finished):
+    """Answer at once with medium's moves, so that it is always the bot's turn. Gives its delays."""
+    client, rng, delays = player(port, "bench", PROTOBUF), Random(seed), []
+    client.send(playBot={"rules": "gomoku", "level": "hard"})
+    while not finished.is_set():
+        if "result" in client.match:
+            assert client.match["result"]["reason"] != "timeout"
+            client.send(rematch={})
+        elif client.to_move:
+            marks = "bw" if client.match["first"] == client.seat else "wb"
+            board = dict(zip(POINTS, client.match["gomoku"]["board"], strict=True))
+            own, enemy = ([point for point in board if board[point] == mark] for mark in marks)
+            client.send(move=stone(client, *choose_move("medium", own, enemy, rng)))
+        else:
+            began = time.perf_counter()
+            client.wait_until(lambda: client.to_move or "result" in client.match)
+            delays.append(time.perf_counter() - began)
+    client.hang_up()
+    return delays
+
+
+def milliseconds(delays, share):
+    return 1000 * sorted(delays)[int((len(delays) - 1) * share)]
+
+
+def main():
+    finished = threading.Event()
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        Daemon(Path(directory) / "data") as daemon,
+        # In a process of its own, the shooter never waits for the opponents' GIL.
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as shooter,
+        ThreadPoolExecutor(MATCHES) as opponents,
+    ):
+        idle = shooter.submit(shoot, daemon.ports["listen"], IDLE_SECONDS).result()
+        matches = [
+            opponents.submit(oppose, daemon.ports["web"], seed, finished) for seed in range(MATCHES)
+        ]
+        try:
+            busy = shooter.submit(shoot, daemon.ports["listen"], BUSY_SECONDS).result()
+        finally:
+            finished.set()
+        answers = [delay for match in matches for delay in match.result()]
+    assert "Traceback" not in daemon.log, daemon.log
+    print(f"A co-op shot every {SHOT_PERIOD * 1000:g} ms, timed from when it was due")
+    for name, delays in (("idle", idle), (f"{MATCHES} hard matches", busy)):
+        median, p99 = milliseconds(delays, 0.5), milliseconds(delays, 0.99)
+        print(f"  {name:16} median {median:5.1f} ms  p99 {p99:5.1f} ms", end="")
+        print(f"  ({verdict(p99, P99_TARGET_MS)})" if delays is busy else "")
+    print(
+        f"  the bot's {len(answers):,} moves: median {milliseconds(answers, 0.5):,.0f} ms,"
+        f" slowest {milliseconds(answers, 1):,.0f} ms, no match lost on time"
+    )
+
+
+if __name__ == "__main__":
+    main()
