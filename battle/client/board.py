@@ -1,6 +1,8 @@
 """Draws a chart, in colours that add to its marks and never stand in for them."""
 
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from math import ceil
+from operator import itemgetter
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -13,9 +15,8 @@ from battle.rules.squares import Square
 
 GLYPHS = {Meaning.HIDDEN: "·", Meaning.HIT: "X", Meaning.MISS: "o"}
 
-_SEA = "on color(24)"
 _STYLES = {
-    Meaning.HIDDEN: f"color(117) {_SEA}",
+    Meaning.HIDDEN: "color(117) on color(24)",
     Meaning.HIT: "bold bright_white on color(160)",
     Meaning.MISS: "color(153) on color(17)",
     None: "bold bright_white on color(240)",
@@ -23,7 +24,7 @@ _STYLES = {
 _LATEST = "bold color(226)"
 _LABEL = "bold"
 _COLUMNS_PER_GROUP = 5
-_GUTTER = 4
+GUTTER = 4
 
 
 class Shape(NamedTuple):
@@ -32,21 +33,29 @@ class Shape(NamedTuple):
     dense: bool = False
     folds: int = 1
 
+    def width(self, chart: Chart) -> int:
+        part = len(_header(chart.width, self.dense)[0])
+        return self.folds * (part + GUTTER) - GUTTER
 
-SHAPES = (Shape(), Shape(folds=2), Shape(dense=True), Shape(dense=True, folds=2))
+    def height(self, chart: Chart) -> int:
+        return len(_header(chart.width, self.dense)) + ceil(chart.height / self.folds)
 
 
-def draw_board(chart: Chart, shape: Shape = SHAPES[0]) -> list[Text]:
+ROOMY, DENSE = Shape(), Shape(dense=True)
+SHAPES = (ROOMY, Shape(folds=2), DENSE, Shape(dense=True, folds=2))
+
+
+def draw_board(chart: Chart, shape: Shape = ROOMY) -> list[Text]:
     if not chart.rows:
         return [Text(f"No picture of the board yet: try A1 to {_corner(chart).label}.", "dim")]
     glyphs = _glyphs(chart)
     draw_row = _dense_row if shape.dense else _roomy_row
     rows = [
-        Text.assemble((ascii_uppercase[row], _LABEL), " ", *draw_row(chart, row, glyphs))
+        Text.assemble((ascii_uppercase[row], _LABEL), " ", *_runs(draw_row(chart, row, glyphs)))
         for row in range(chart.height)
     ]
-    header = [Text(f"  {line}", _LABEL) for line in _header(chart.width, shape.dense)]
-    size = -(-len(rows) // shape.folds)
+    header = [Text(line, _LABEL) for line in _header(chart.width, shape.dense)]
+    size = ceil(len(rows) / shape.folds)
     lines = header + rows[:size]
     for start in range(size, len(rows), size):
         lines = side_by_side(lines, header + rows[start : start + size])
@@ -79,7 +88,7 @@ def draw_legend(chart: Chart) -> Text:
 
 
 def side_by_side(left: list[Text], right: list[Text]) -> list[Text]:
-    width = width_of(left) + _GUTTER
+    width = width_of(left) + GUTTER
     return [
         Text.assemble(first, " " * (width - first.cell_len), second) if second else first
         for first, second in zip_longest(left, right, fillvalue=Text())
@@ -106,9 +115,10 @@ def _glyphs(chart: Chart) -> dict[str, str]:
 def _header(width: int, dense: bool) -> list[str]:
     numbers = range(1, width + 1)
     if not dense:
-        return ["".join(f"{number:>2} " for number in numbers)]
+        return ["  " + "".join(f"{number:>2} " for number in numbers)]
     return [
-        "".join(_gap(number - 1) + f"{number:>2}"[digit] for number in numbers) for digit in (0, 1)
+        "  " + "".join(_gap(number - 1) + f"{number:>2}"[digit] for number in numbers)
+        for digit in (0, 1)
     ]
 
 
@@ -134,5 +144,11 @@ def _dense_row(chart: Chart, row: int, glyphs: dict[str, str]) -> list[tuple[str
         if (row, column) == chart.latest:
             # There is no room for brackets, and reverse video survives NO_COLOR.
             style = f"{style} {_LATEST} reverse"
-        pieces += [(_gap(column), _SEA), (glyphs[mark], style)]
+        pieces += [(_gap(column), _STYLES[Meaning.HIDDEN]), (glyphs[mark], style)]
     return pieces
+
+
+def _runs(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Neighbours of one style, joined: a span for each of 676 cells makes redrawing lag."""
+    runs = groupby(filter(itemgetter(0), pieces), itemgetter(1))
+    return [("".join(text for text, _ in run), style) for style, run in runs]

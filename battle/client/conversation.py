@@ -176,10 +176,11 @@ class Conversation:
 
     def _tasked(self, reply: Reply) -> None:
         shot = self._shot_answered_by(reply)
-        if self._stage is not Stage.GAME:
-            self._chart.begin(reply.image)
+        changed = []
+        if self._stage is Stage.GAME:
+            changed = self._chart.update(reply.image, shot, reply.hit)
         else:
-            self._compare_origin(shot, self._chart.update(reply.image, shot, reply.hit))
+            self._chart.begin(reply.image)
         if shot is not None or self._pending.is_a(Request.NEW):
             self._pending.settle()
         self._stage = Stage.GAME
@@ -188,6 +189,8 @@ class Conversation:
             self._screen.show_game(self._chart, reply.text[:-1] or reply.text, ())
         else:
             self._screen.show_game(self._chart, _outcome(shot, reply.hit), _all_text(reply))
+        if shot is not None:
+            self._compare_origin(shot, changed)
 
     def _won(self, reply: Reply) -> None:
         shot = self._shot_answered_by(reply)
@@ -219,9 +222,7 @@ class Conversation:
         if shot is not None and 0 in shot and not self._chart.is_open(shot):
             self._suggest_origin()
 
-    def _compare_origin(self, shot: Square | None, changed: list[Square]) -> None:
-        if shot is None:
-            return
+    def _compare_origin(self, shot: Square, changed: list[Square]) -> None:
         if shot in changed:
             self._origin_settled = True
         elif changed == [Square(shot.row - 1, shot.column - 1)]:

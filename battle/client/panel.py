@@ -5,7 +5,16 @@ from collections import deque
 from rich.console import Console
 from rich.text import Text
 
-from battle.client.board import SHAPES, draw_board, draw_legend, draw_score, side_by_side, width_of
+from battle.client.board import (
+    DENSE,
+    GUTTER,
+    SHAPES,
+    draw_board,
+    draw_legend,
+    draw_score,
+    side_by_side,
+    width_of,
+)
 from battle.client.chart import Chart
 
 STORY_LINES = 30
@@ -34,7 +43,7 @@ class Panel:
         spare = height - len(board) - 2
         notice = _wrapped(console, self.notice, width)[: max(1, min(spare, _NOTICE_LINES))]
         score, legend = draw_score(self.chart), draw_legend(self.chart)
-        side_width = width - side_by_side(board, [Text("|")])[0].cell_len
+        side_width = width - width_of(board) - GUTTER
         if side_width >= _SIDE_WIDTH:
             room = max(len(board), _SIDE_LINES) - 3
             lines = side_by_side(
@@ -50,14 +59,12 @@ class Panel:
         return lines
 
     def _board(self, width: int, height: int) -> list[Text]:
-        narrow_enough = []
-        for shape in SHAPES:
-            board = draw_board(self.chart, shape)
-            if width_of(board) <= width:
-                if len(board) <= height:
-                    return board
-                narrow_enough.append(board)
-        board = min(narrow_enough or [draw_board(self.chart, SHAPES[2])], key=len)
+        chart = self.chart
+        narrow_enough = [shape for shape in SHAPES if shape.width(chart) <= width] or [DENSE]
+        for shape in narrow_enough:
+            if shape.height(chart) <= height:
+                return draw_board(chart, shape)
+        board = draw_board(chart, min(narrow_enough, key=lambda shape: shape.height(chart)))
         return [*board[: max(height - 1, 0)], Text("Enlarge the window to see it all.", "yellow")]
 
     def _story(self, console: Console, width: int, height: int) -> list[Text]:

@@ -7,7 +7,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from battle.client.board import SHAPES, draw_board, draw_legend, draw_score, width_of
+from battle.client.board import DENSE, ROOMY, draw_board, draw_legend, draw_score
 from battle.client.chart import Chart
 from battle.client.replies import Lines, Standing
 from battle.client.screen import Stage, Tone
@@ -52,7 +52,7 @@ class Transcript:
 
     def echo(self, line: str) -> None:
         if not self._typed_visibly:
-            self._console.print(printable(line), soft_wrap=True)
+            self._write(Text(printable(line)))
         self._prompt_open = False
 
     def say(self, lines: Lines, tone: Tone = Tone.PLAIN) -> None:
@@ -82,10 +82,8 @@ class Transcript:
             self._console.print()
 
     def _board(self, chart: Chart) -> list[Text]:
-        board = draw_board(chart)
-        if self._console.is_terminal and width_of(board) > self._console.width:
-            return draw_board(chart, next(shape for shape in SHAPES if shape.dense))
-        return board
+        too_wide = self._console.is_terminal and ROOMY.width(chart) > self._console.width
+        return draw_board(chart, DENSE if too_wide else ROOMY)
 
     def _print(self, *parts: RenderableType) -> None:
         self.close()

@@ -1,0 +1,145 @@
+"""`battleship play` and `battleship check`, as commands, against the real daemon."""
+
+import fcntl
+import json
+import os
+import pty
+import re
+import select
+import signal
+import socket
+import struct
+import subprocess
+import termios
+from contextlib import ExitStack
+
+import pytest
+
+from battle.rules.squares import Square
+from tests.live.daemon import BATTLESHIP, PATIENCE_SECONDS, clean_environment
+
+BOARD = ["xxxxxx.", "xxxxxx.", "......."]
+SHIPS = [Square(row, column).label for row in range(2) for column in range(6)]
+
+
+@pytest.fixture
+def daemon(start_daemon, tmp_path):
+    boards = tmp_path / "boards"
+    boards.mkdir()
+    (boards / "only.txt").write_text("\n".join(BOARD))
+    return start_daemon("--boards", boards, listeners=("listen", "broadcast"))
+
+
+def address(daemon, listener="listen"):
+    return f"127.0.0.1:{daemon.ports[listener]}"
+
+
+def battleship(*words, **options):
+    return subprocess.run(
+        [BATTLESHIP, *words], capture_output=True, text=True, timeout=PATIENCE_SECONDS, **options
+    )
+
+
+class Person:
+    """The client on a pseudo-terminal of 80 by 24."""
+
+    def __init__(self, cleanup, *words, **environment):
+        self.terminal, self.device = pty.openpty()
+        cleanup.callback(os.close, self.terminal)
+        cleanup.callback(os.close, self.device)
+        fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+        self.process = subprocess.Popen(
+            [BATTLESHIP, "play", *words],
+            stdin=self.device,
+            stdout=self.device,
+            stderr=self.device,
+            env=clean_environment(**{"TERM": "xterm-256color", "NO_COLOR": ""} | environment),
+        )
+        cleanup.enter_context(self.process)
+        cleanup.callback(self.process.kill)
+        self.output = b""
+        self._read_up_to = 0
+
+    def type(self, keys):
+        os.write(self.terminal, keys.encode())
+
+    def sees(self, text):
+        while (found := self.output.find(text.encode(), self._read_up_to)) < 0:
+            assert select.select([self.terminal], [], [], PATIENCE_SECONDS)[0], self.output
+            self.output += os.read(self.terminal, 65536)
+        self._read_up_to = found + len(text)
+
+    def leaves(self):
+        self.sees("Goodbye")
+        assert self.process.wait(PATIENCE_SECONDS) == 0
+        assert termios.tcgetattr(self.device)[3] & termios.ECHO
+        assert b"Traceback" not in self.output
+
+
+def test_two_people_win_together(daemon):
+    with ExitStack() as cleanup:
+        ann = Person(cleanup, address(daemon))
+        bob = Person(cleanup, address(daemon), "--name", "bob", NO_COLOR="1")
+        ann.sees("Your name:")
+        ann.type("a" * 33 + "\r")
+        ann.sees("too long")
+        ann.type("ann\r2\r")
+        ann.sees("A new game has begun.")
+        ann.type("B")
+        bob.sees("Choose:")
+        bob.type("2\r" + "\r".join(SHIPS[:-1]) + "\r")
+        ann.sees("B5")
+        ann.type("6\r")
+        for person, keys in ((ann, "\x03"), (bob, "\x04")):
+            person.sees("ann hit the last ship cell at B6")
+            person.sees("Choose:")
+            person.type(keys)
+            person.leaves()
+    colour = re.compile(rb"\x1b\[[0-9;]*[34]8;5;")
+    assert colour.search(ann.output)
+    assert not colour.search(bob.output)
+
+
+def test_a_script_saved_on_windows_wins_and_prints_no_escape_codes(daemon, tmp_path):
+    script = tmp_path / "script.txt"
+    script.write_text("\r\n".join(["Zoë", "2", "", *SHIPS, "1"]), encoding="utf-8-sig")
+    with script.open() as lines:
+        played = battleship(
+            "play", address(daemon), stdin=lines, env=clean_environment(FORCE_COLOR="1")
+        )
+    assert (played.returncode, played.stderr) == (0, "")
+    assert re.search(r"Victory!.* 1 +1 +Zoë\n.*Goodbye, Zoë", played.stdout, re.DOTALL)
+    assert "\x1b" not in played.stdout
+
+
+@pytest.mark.parametrize("interrupted", [True, False])
+def test_an_open_pipe_keeps_nobody_waiting(daemon, interrupted):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [BATTLESHIP, "play", address(daemon), "--name", "ann"]
+    with subprocess.Popen(command, text=True, **pipes) as client:
+        assert "Welcome" in client.stdout.readline()
+        if interrupted:
+            client.send_signal(signal.SIGINT)
+        else:
+            daemon.kill()
+        assert client.wait(PATIENCE_SECONDS) == (0 if interrupted else 1)
+        assert ("Goodbye" in client.stdout.read()) == interrupted
+        gone = f"battleship: {address(daemon)} closed the connection.\n"
+        assert client.stderr.read() == ("" if interrupted else gone)
+
+
+def test_check_passes_both_kinds_of_port(daemon):
+    checked = battleship("check", address(daemon), address(daemon, "broadcast"), "--json")
+    servers = json.loads(checked.stdout)["servers"]
+    assert checked.returncode == 0
+    assert [{check["result"] for check in each["checks"]} for each in servers] == [{"passed"}] * 2
+
+
+def test_an_absent_server():
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        absent = f"127.0.0.1:{not_listening.getsockname()[1]}"
+        played, checked = battleship("play", absent, input=""), battleship("check", absent)
+    assert (played.returncode, played.stdout, checked.returncode) == (1, "", 1)
+    assert re.fullmatch(f"battleship: Cannot connect to {absent}: nothing is .*\n", played.stderr)
+    assert re.search("Connect +failed", checked.stdout)
