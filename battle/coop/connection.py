@@ -66,7 +66,7 @@ class CoopConnection(FramedProtocol):
             self._restart_idle_time()
 
     def framing_failed(self, reason: str) -> None:
-        self.close_with_error(reason)
+        self._close_with_error(reason)
 
     def frame_incomplete(self) -> None:
         if self._socket is not None:
@@ -102,12 +102,12 @@ class CoopConnection(FramedProtocol):
                 self._admit_real_peer()
         elif self._conversation.name:
             seconds = counted(limits.idle_seconds, "second")
-            self.close_with_error(f"You were idle for {seconds}, so the connection is closed.")
+            self._close_with_error(f"You were idle for {seconds}, so the connection is closed.")
         else:
             seconds = counted(limits.name_seconds, "second")
-            self.close_with_error(f"No valid NAME came in {seconds}, so the connection is closed.")
+            self._close_with_error(f"No valid NAME came in {seconds}, so the connection is closed.")
 
-    def close_with_error(self, message: str) -> None:
+    def _close_with_error(self, message: str) -> None:
         self.outbox.send(replies.error(message))
         self.close(linger=True)
 
@@ -125,7 +125,7 @@ class CoopConnection(FramedProtocol):
         try:
             self._coop.admission.admit(self.address)
         except Refusal as refusal:
-            self.close_with_error(refusal.message)
+            self._close_with_error(refusal.message)
             if len(self._coop.connections) - self._coop.admission.total > MAX_LINGERING_REFUSALS:
                 self.outbox.abort()
         else:

@@ -176,12 +176,10 @@ class Conversation:
                 reason += f" Your name was refused. {self._name_refusal}"
             self._errors_before_greeting += 1
             if self._errors_before_greeting == MAX_ERRORS_BEFORE_GREETING:
-                self._connection.close_with_error(
-                    f"{reason} That makes {MAX_ERRORS_BEFORE_GREETING} errors without a valid "
-                    "NAME, so the connection is closed."
-                )
-                return
+                reason += " That is too many errors without a name, so the connection is closed."
         self._send(replies.error(reason, hit))
+        if self._errors_before_greeting == MAX_ERRORS_BEFORE_GREETING:
+            self._connection.close(linger=True)
 
 
 def _require_meant_as_name(request: Request) -> None:

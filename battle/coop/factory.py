@@ -9,10 +9,10 @@ from twisted.internet.protocol import ServerFactory
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
-from battle.coop.admission import Admission
 from battle.coop.connection import CoopConnection
 from battle.coop.limits import NEW_NAMES_SECONDS, CoopLimits
 from battle.coop.player import Player, Victory
+from battle.limits.admission import Admission
 from battle.limits.rates import RatePerKey
 from battle.rules.boards import Board
 from battle.rules.coop import CoopGame, Shot
@@ -54,7 +54,7 @@ class CoopFactory(ServerFactory):
         self.game: CoopGame | None = None
         self.players: dict[Player, None] = {}  # In the game, in order of arrival.
         self.connections: set[CoopConnection] = set()
-        self.admission = Admission(limits)
+        self.admission = Admission(limits.max_connections, limits.connections_per_address)
         self.totals = Totals()
         self.broadcast_port: int | None = None
         # Called at every join and leave, which can be thousands a second: keep them cheap.

@@ -23,6 +23,8 @@ def makeService(options: Options) -> BattleshipService:
         raise SystemExit(f"battleship: {refusal.message}") from None
     for name in unknown_variables(os.environ):
         _log.warn("{name} is set, but there is no such option.", name=name)
+    # NumPy would start a thread for each core, for algebra that we never ask of it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _stop_cleanly_on_hangup()
     return BattleshipService(reactor, settings)
 

@@ -1,12 +1,13 @@
 """Where waiting for the disk happens."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThreadPool
 from twisted.python.threadpool import ThreadPool
 
+Result = TypeVar("Result")
 OffThread = Callable[[Callable[[], None]], Deferred[None]]
 
 
@@ -18,7 +19,7 @@ class DiskThread:
         self._pool = ThreadPool(minthreads=0, maxthreads=1, name="disk")
         self._pool.start()
 
-    def run(self, work: Callable[[], None]) -> Deferred[None]:
+    def run(self, work: Callable[[], Result]) -> Deferred[Result]:
         return deferToThreadPool(self._reactor, self._pool, work)
 
     def stop(self) -> None:

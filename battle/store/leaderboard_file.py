@@ -90,8 +90,7 @@ def _player_fault(fields: Any) -> str | None:
     if not isinstance(fields, dict) or fields.keys() != _FIELD_TYPES.keys():
         return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
     for field, kind in _FIELD_TYPES.items():
-        value = fields[field]
-        if type(value) is not kind or not _is_plausible(value):
+        if type(fields[field]) is not kind or not _is_plausible(fields[field]):
             return f'has a bad "{field}"'
     return None
 

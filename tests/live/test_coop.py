@@ -1,0 +1,164 @@
+"""The co-op game on the real daemon: what fake transports and a fake disk cannot show."""
+
+import json
+import resource
+import signal
+import socket
+import ssl
+import subprocess
+
+import pytest
+import pytest_twisted
+import trustme
+from twisted.internet.defer import DeferredQueue
+from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
+
+from battle.wire.framing import FramedProtocol, frame
+from battle.wire.generated.request_pb2 import Logs
+from battle.wire.generated.response_pb2 import Response
+from tests.coop.rig import DRAWING, SHIPS
+from tests.coop.speaker import LEADER, NEW, QUIT, delimited, kinds, shot
+from tests.live.daemon import BATTLESHIP
+from tests.live.tcp_player import TcpPlayer
+
+
+@pytest.fixture
+def one_board(tmp_path):
+    (tmp_path / "boards").mkdir()
+    (tmp_path / "boards" / "only.txt").write_bytes(DRAWING)
+    return f"--boards={tmp_path / 'boards'}"
+
+
+def saved(daemon):
+    players = json.loads((daemon.data_dir / "leaderboard.json").read_bytes())["players"]
+    return {player["name"]: (player["wins"], player["logins"]) for player in players}
+
+
+def battleship(*words):
+    return subprocess.run([BATTLESHIP, *words], capture_output=True, text=True, check=True).stdout
+
+
+class TwistedPlayer(FramedProtocol):
+    max_frame_bytes = 1_000_000
+
+    def connectionMade(self):
+        self.responses = DeferredQueue()
+
+    def frame_received(self, body):
+        self.responses.put(Response.FromString(body))
+
+    async def hear(self, count):
+        return [await self.responses.get() for _ in range(count)]
+
+    @classmethod
+    async def playing(cls, port, name):
+        from twisted.internet import reactor
+
+        player = await connectProtocol(TCP4ClientEndpoint(reactor, "127.0.0.1", port), cls())
+        player.transport.write(delimited(name=name) + NEW)
+        player.greeting, _ = await player.hear(2)
+        return player
+
+
+@pytest_twisted.ensureDeferred
+async def test_both_ports_win_one_game_and_the_win_survives_kill_9(start_daemon, one_board):
+    daemon = start_daemon(one_board)
+    ann = await TwistedPlayer.playing(daemon.ports["listen"], "ann")
+    bob = await TwistedPlayer.playing(daemon.ports["broadcast"], "bob")
+    assert f"port {daemon.ports['broadcast']} has them" in ann.greeting.message
+    ann.transport.write(b"".join(shot(*cell) for cell in SHIPS))
+    for player in (ann, bob):
+        assert kinds(await player.hear(12)) == ["TASK"] * 11 + ["WON"]
+    daemon.kill()
+
+    logged = Logs.FromString((daemon.data_dir / "logs.txt").read_bytes()).log
+    assert [entry.split(": ")[1] for entry in logged[-2:]] == ["ann - WIN", "bob - WIN"]
+    daemon.start()
+    with TcpPlayer.playing(daemon.ports["listen"], "ann") as again:
+        entries = [(each.name, each.wins, each.logins) for each in again.ask(LEADER).leader]
+    assert entries == [("ann", 1, 2), ("bob", 1, 1)]
+    data_dir = f"--data-dir={daemon.data_dir}"
+    assert battleship("log", data_dir).splitlines()[:6] == list(logged)
+    assert battleship("leaderboard", data_dir).splitlines()[2].split() == ["2", "123", "1", "1", "bob"]
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+def test_everything_is_saved_on_a_signal(start_daemon, how):
+    daemon = start_daemon(listeners=["listen"])
+    with TcpPlayer.playing(daemon.ports["listen"], "ann") as ann:
+        daemon.stop(how)
+        assert ann.read() is None
+    assert saved(daemon) == {"ann": (0, 1)}
+
+
+def test_last_words_arrive_before_a_clean_close(start_daemon):
+    port = start_daemon().ports["listen"]
+    for request, expected in [(QUIT, "BYE"), (frame(bytes(300_000)), "ERROR")]:
+        with TcpPlayer(port) as player:
+            assert kinds([player.ask(request)]) == [expected]
+            assert player.read() is None
+
+
+def test_a_client_that_sends_all_and_half_closes_hears_all(start_daemon, one_board):
+    with TcpPlayer(start_daemon(one_board).ports["listen"]) as ann:
+        ann.write(delimited(name="ann") + NEW + b"".join(shot(*cell) for cell in SHIPS))
+        ann.socket.shutdown(socket.SHUT_WR)
+        assert kinds(iter(ann.read, None)) == ["GREETING", *["TASK"] * 12, "WON"]
+
+
+def test_a_slow_reader_holds_nobody_up_and_loses_nothing(start_daemon):
+    port = start_daemon("--generate=26").ports["listen"]
+    cells = [(0, column % 26) for column in range(5000)]
+    with TcpPlayer.playing(port, "slow") as slow, TcpPlayer.playing(port, "bystander") as other:
+        slow.write(b"".join(shot(*cell) for cell in cells))
+        for _ in range(500):
+            assert kinds([other.ask(LEADER)]) == ["LEADER"]
+        for _, column in cells:
+            assert f"row 0, column {column}" in slow.read().task
+
+
+def test_a_full_disk_keeps_the_old_file_and_the_win_arrives_later(start_daemon):
+    daemon = start_daemon(listeners=["listen"])
+    unlimited = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
+    with TcpPlayer.playing(daemon.ports["listen"], "ann") as ann:
+        assert "not saved" not in ann.win().message
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (10, unlimited[1]))
+        ann.ask(NEW)
+        assert "not saved yet" in ann.win().message
+    assert saved(daemon) == {"ann": (1, 1)}
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    daemon.wait_for("leaderboard.json is up to date again")
+    assert saved(daemon) == {"ann": (2, 1)}
+
+
+def test_tls_plays_the_same_game(start_daemon, tmp_path):
+    authority, context = trustme.CA(), ssl.create_default_context()
+    authority.configure_trust(context)
+    authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(tmp_path / "pem")
+    secure = f"--broadcast=ssl:0:interface=127.0.0.1:privateKey={tmp_path / 'pem'}"
+    daemon = start_daemon(secure, listeners=["listen"])
+    with (
+        TcpPlayer(
+            daemon.ports["broadcast"],
+            lambda plain: context.wrap_socket(plain, server_hostname="localhost"),
+        ) as ann,
+        TcpPlayer.playing(daemon.ports["listen"], "bob") as bob,
+    ):
+        ann.name("ann")
+        ann.write(NEW * 3000)
+        assert kinds(ann.read() for _ in range(3000)) == ["TASK"] * 3000
+        bob.fire(0, 0)
+        assert "bob fired" in ann.read().task
+        assert ann.win().hit
+        assert kinds([ann.ask(QUIT)]) == ["BYE"]
+
+
+def test_behind_haproxy_limits_apply_to_the_real_address(start_daemon):
+    daemon = start_daemon(
+        "--listen=haproxy:tcp:0:interface=127.0.0.1", "--connections-per-address=1", listeners=[]
+    )
+    with TcpPlayer(port := daemon.ports["listen"]) as ann, TcpPlayer(port) as bob:
+        # The address is one set aside for documentation, and is only claimed, never dialled.
+        hello = b"PROXY TCP4 192.0.2.1 127.0.0.1 1 2\r\n" + delimited(name="ann")
+        assert kinds([ann.ask(hello)]) == ["GREETING"]
+        assert "from your address" in bob.ask(hello).message

@@ -1,0 +1,124 @@
+import errno
+import json
+import os
+from pathlib import Path
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.trial.unittest import SynchronousTestCase
+
+from battle.rules.refusal import Refusal
+from battle.store import leaderboard_file
+from battle.store.directory import claim_data_dir
+from battle.store.leaderboard import Leaderboard
+from battle.store.saver import RETRY_SECONDS
+from tests.coop.rig import Disk, scratch_directory
+
+SAMPLE = (Path(__file__).parent / "samples" / "leaderboard-v1.json").read_bytes()
+
+
+class LeaderboardTests(SynchronousTestCase):
+    def setUp(self):
+        self.clock, self.disk = Clock(), Disk()
+        self.directory = scratch_directory(self)
+        self.path = self.directory / "leaderboard.json"
+
+    def open(self, content=None, max_names=100):
+        if content is not None:
+            self.path.write_bytes(content)
+        return Leaderboard(self.clock, self.disk.run, self.directory, max_names)
+
+    def saved_names(self):
+        return [player["name"] for player in json.loads(self.path.read_bytes())["players"]]
+
+    def test_version_1_opens_whole_however_an_editor_saved_it(self):
+        edited = json.dumps(json.loads(SAMPLE), indent=2).replace("\n", "\r\n")
+        for content in (SAMPLE, edited.encode("utf-8-sig"), edited.encode("utf-16")):
+            board = self.open(content)
+            board.saver.note_change()
+            board.saver.flush()
+            self.assertEqual(self.path.read_bytes(), SAMPLE)
+            self.assertEqual([each.points for each in board.standings.top(9)], [180, 0])
+
+    def test_a_file_that_cannot_be_read_whole_is_refused_and_left_alone(self):
+        for content, reason in [
+            (b"", "it is empty"),
+            (SAMPLE[:-9], "line 3"),
+            (b"[" * 100_000, "recursion"),
+            (b"[]", '"version"'),
+            (b"\xff\xff", "not UTF-8"),
+            (SAMPLE.replace(b'"version": 1', b'"version": 2'), "newer release"),
+            (SAMPLE.replace(b'"wins": 2', b'"wins": -2'), 'player 1 has a bad "wins"'),
+            (SAMPLE.replace(b'"wins": 0', b'"wins": true'), 'player 2 has a bad "wins"'),
+            (SAMPLE.replace(b'"ann"', b'"\\ud800"'), 'bad "name"'),
+            (SAMPLE.replace(b'"wins": 2,', b""), "exactly the fields"),
+            (SAMPLE.replace('Zoë \\"李\\"'.encode(), b"ann"), "'ann' is listed twice"),
+        ]:
+            message = self.assertRaises(Refusal, self.open, content).message
+            for phrase in (reason, str(self.path), "backup"):
+                self.assertIn(phrase, message)
+            self.assertEqual(self.path.read_bytes(), content)
+
+    def test_a_file_longer_than_one_write_is_valid(self):
+        self.patch(leaderboard_file, "LINES_PER_WRITE", 2)
+        board = self.open()
+        board.count_win("abcde", 1)
+        board.saver.flush()
+        self.assertEqual(self.saved_names(), list("abcde"))
+
+    def test_the_file_is_synced_before_its_rename_and_the_directory_after(self):
+        renamed_at_sync = []
+        self.patch(os, "fsync", lambda _: renamed_at_sync.append(self.path.exists()))
+        self.open().count_login("ann")
+        self.clock.advance(0.5)
+        self.assertEqual(renamed_at_sync, [False, True])
+
+    def test_overlapping_saves_merge_into_one(self):
+        board = self.open()
+        self.disk.slow = True
+        saves = []
+        for name in "abcd":
+            board.count_win([name], 1)
+            saves.append(board.saver.flush())
+        self.disk.finish_one()
+        self.assertEqual([save.called for save in saves], [True, False, False, False])
+        self.disk.finish_one()
+        self.assertEqual([self.successResultOf(save) for save in saves], [True] * 4)
+        self.assertEqual((self.disk.writes, self.saved_names()), (2, list("abcd")))
+
+    def test_on_a_full_disk_the_old_file_stays_and_the_save_is_retried(self):
+        def full(_):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        board = self.open(SAMPLE)
+        patch = self.patch(os, "fsync", full)
+        board.count_win(["bob"], 1)
+        self.assertFalse(self.successResultOf(board.saver.flush()))
+        self.clock.pump([RETRY_SECONDS] * 3)
+        self.assertEqual((self.path.read_bytes(), self.disk.writes), (SAMPLE, 4))
+        self.assertEqual(list(self.directory.iterdir()), [self.path])
+        patch.restore()
+        self.clock.advance(RETRY_SECONDS)
+        self.assertEqual((self.saved_names()[-1], board.saver.failing), ("bob", False))
+
+    def test_closing_saves_and_leaves_no_timer(self):
+        board = self.open()
+        board.count_login("ann")
+        self.successResultOf(Deferred.fromCoroutine(board.saver.close()))
+        self.assertEqual((self.saved_names(), self.clock.getDelayedCalls()), (["ann"], []))
+
+    def test_who_is_longest_unseen_survives_a_restart(self):
+        board = self.open()
+        for name in ("regular", "junk", "regular"):
+            board.count_login(name)
+            self.clock.advance(1)
+        self.open(max_names=2).count_login("newcomer")
+        self.clock.advance(1)
+        self.assertEqual(self.saved_names(), ["regular", "newcomer"])
+
+    def test_the_directory_has_one_owner_at_a_time(self):
+        directory = self.directory / "made" / "when missing"
+        with claim_data_dir(directory):
+            refusal = self.assertRaises(Refusal, claim_data_dir, directory)
+        self.assertIn("Another server", refusal.message)
+        claim_data_dir(directory).close()
