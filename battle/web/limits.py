@@ -14,7 +14,7 @@ REPLY_SECONDS = 60
 LINGER_SECONDS = 1
 # Refused connections that wait for that hold a file each; any more are just cut.
 MAX_LINGERING = 64
-RATE_SECONDS = 20
+RATE_SECONDS = 30
 # A quarter of the queue for advice, so that one address cannot fill it.
 ADVICE_PER_ADDRESS = 16
 
@@ -22,9 +22,9 @@ ADVICE_PER_ADDRESS = 16
 @dataclass(frozen=True)
 class WebLimits:
     request_seconds: int = adjustable(10, "Time in which a whole HTTP request must arrive.")
-    # A class of fifty behind one address, each loading forty files.
+    # A class of sixty behind one address, each loading fifty files.
     requests_per_address: int = adjustable(
-        2000, f"HTTP requests from one address, at once and in every {RATE_SECONDS} seconds."
+        3000, f"HTTP requests from one address, at once and in every {RATE_SECONDS} seconds."
     )
     max_http_connections: int = adjustable(4000, "HTTP connections in all, WebSockets apart.")
     # The same class, with the six connections that each browser opens.

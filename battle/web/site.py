@@ -12,9 +12,8 @@ from twisted.web.iweb import IRequest
 from twisted.web.resource import IResource
 from twisted.web.server import Request, Site
 
-from battle.coop.admission import Admission
-from battle.coop.limits import CoopLimits
 from battle.limits.addresses import address_key
+from battle.limits.admission import Admission
 from battle.limits.rates import RatePerKey
 from battle.rules.refusal import Refusal
 from battle.web.app import failure_reply
@@ -94,10 +93,7 @@ class GuardedSite(Site):
         self.trusted_proxies = trusted_proxies
         self._rate = RatePerKey(limits.requests_per_address, RATE_SECONDS)
         self._admission = Admission(
-            CoopLimits(
-                max_connections=limits.max_http_connections,
-                connections_per_address=limits.http_connections_per_address,
-            )
+            limits.max_http_connections, limits.http_connections_per_address
         )
         self._channels: set[GuardedChannel] = set()
         self._admitted: dict[GuardedChannel, str | None] = {}

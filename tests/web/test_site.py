@@ -194,9 +194,9 @@ class PerAddress(SiteCase):
         self.assertEqual(self.statuses(ann, 2), [200, 429])
 
     def test_a_classroom_loads_the_page_at_once(self):
-        connections = [Peer(self.site, ANN) for _ in range(35 * 6)]
+        connections = [Peer(self.site, ANN) for _ in range(40 * 6)]
         self.assertEqual(
-            {status for peer in connections for status in self.statuses(peer, 7)}, {200}
+            {status for peer in connections for status in self.statuses(peer, 9)}, {200}
         )
 
     def test_connections(self):

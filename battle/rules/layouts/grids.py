@@ -15,7 +15,7 @@ def readings(rules: RuleSet, covered: int) -> list[Fleet]:
         legal = list(islice(_tilings(covered, rules.lengths), 2))
     # Ships that may not touch can only be the longest runs. Elsewhere those make the best
     # account of what is wrong.
-    return [_by_column(ships) for ships in legal or [_longest_runs(covered)]]
+    return [_by_column(ships) for ships in legal or [tuple(_longest_runs(covered))]]
 
 
 def _by_column(ships: Iterable[Ship]) -> Fleet:
