@@ -7,6 +7,7 @@ from battle.service.rooms import ROOM_LIMIT_GROUPS, RoomsService
 from battle.service.settings import Settings
 from battle.web.advice import add_advice_route
 from battle.web.app import new_app
+from battle.web.assets import add_client_routes
 from battle.web.layouts import add_layout_routes
 from battle.web.limits import WebLimits
 from battle.web.site import GuardedSite
@@ -19,6 +20,7 @@ class WebService:
     def __init__(self, reactor: Any, settings: Settings, coop: CoopFactory) -> None:
         self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
         app = new_app()
+        add_client_routes(app)
         add_layout_routes(app)
         add_advice_route(app, self._pool)
         self._rooms = RoomsService(reactor, settings, coop, self._pool, app)

@@ -1,0 +1,119 @@
+"""Serves the browser client in static/, from memory."""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import PurePosixPath
+from string import Template
+
+from klein import Klein
+from twisted.web.iweb import IRequest
+from werkzeug.exceptions import NotFound
+from werkzeug.http import parse_accept_header
+
+from battle.web.replies import TEXT, reply
+
+# The screens of static/main.js, each of which must survive a refresh.
+_SCREENS = ("/", "/coop", "/room/<_key>", "/watch/<_key>", "/review/<_key>")
+_TYPES = {
+    ".css": b"text/css; charset=utf-8",
+    ".html": b"text/html; charset=utf-8",
+    ".js": b"text/javascript; charset=utf-8",
+    ".svg": b"image/svg+xml",
+    ".txt": TEXT,
+    ".woff2": b"font/woff2",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_PAGE_HEADERS = {
+    # The page names the version of every other file, so it alone is asked for each time.
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": _POLICY,
+    # A room's or a review's address is its key.
+    "Referrer-Policy": "no-referrer",
+    "X-Frame-Options": "DENY",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+}
+_FILE_HEADERS = {"Cache-Control": "public, max-age=31536000, immutable"}
+_SVG_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class _Asset:
+    body: bytes
+    content_type: bytes
+    headers: dict[str, str]
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
+
+    def serve(self, request: IRequest) -> bytes:
+        for name, value in self.headers.items():
+            request.setHeader(name, value)
+        request.setHeader(b"Vary", b"Accept-Encoding")
+        accepted = (request.getHeader(b"Accept-Encoding") or b"").decode("latin-1")
+        if parse_accept_header(accepted)["gzip"] and len(self.compressed) < len(self.body):
+            request.setHeader(b"Content-Encoding", b"gzip")
+            return reply(request, self.compressed, self.content_type)
+        return reply(request, self.body, self.content_type)
+
+
+def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
+    sources = dict(_read(folder or files("battle.web") / "static"))
+    # Modules import each other by relative paths, so one version has to cover them all.
+    version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
+    template = Template(sources.pop("index.html").decode())
+    art = _SVG_COMMENT.sub("", _take(sources, "art/").decode())
+    sources["styles.css"] = _take(sources, "styles/")
+    assets = {
+        path: _Asset(body, _TYPES[PurePosixPath(path).suffix], _FILE_HEADERS)
+        for path, body in sources.items()
+    }
+
+    def page_at(depth: int) -> _Asset:
+        # Relative, so that a proxy can serve all this under a prefix.
+        static = f"{'../' * depth}static/{version}"
+        # Without these the browser would find the modules one level of imports at a time.
+        preloads = "".join(
+            f'<link rel="modulepreload" href="{static}/{path}">'
+            for path in assets
+            if path.endswith(".js")
+        )
+        page = template.substitute(static=static, preloads=preloads, art=art)
+        return _Asset(page.encode(), _TYPES[".html"], _PAGE_HEADERS)
+
+    pages = [page_at(0), page_at(1)]
+
+    def client_page(request: IRequest, _key: str | None = None) -> bytes:
+        return pages[_key is not None].serve(request)
+
+    for screen in _SCREENS:
+        app.route(screen, methods=["GET"])(client_page)
+
+    @app.route(f"/static/{version}/<path:path>", methods=["GET"])
+    def client_file(request: IRequest, path: str) -> bytes:
+        if path not in assets:
+            raise NotFound
+        return assets[path].serve(request)
+
+
+def _read(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _read(entry, f"{prefix}{entry.name}/")
+        elif PurePosixPath(entry.name).suffix in _TYPES and not entry.name.startswith("."):
+            yield prefix + entry.name, entry.read_bytes()
+
+
+def _take(sources: dict[str, bytes], prefix: str) -> bytes:
+    """Remove a folder's files, and give them joined in the order of their names."""
+    return b"".join([sources.pop(path) for path in list(sources) if path.startswith(prefix)])

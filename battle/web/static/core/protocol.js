@@ -1,0 +1,160 @@
+/**
+ * The JSON of proto/rooms.proto and of the HTTP routes, as far as the client reads it.
+ *
+ * @import { Square } from "./squares.js"
+ *
+ * @typedef {{ code: string, message: string }} Refusal
+ * @typedef {{ winner?: number, reason: string, durationMs: number, counted: boolean }} Result
+ * @typedef {{ name: string, text: string, yours: boolean }} ChatLine
+ * @typedef {{ rooms: Listing[], online: number }} Lobby
+ * @typedef {{ name: string, records: Totals[], matches: PastMatch[] }} Profile
+ * @typedef {{ name: string, square: Square, hit: boolean }} CoopOpening
+ * @typedef {Square & { vertical: boolean }} Placement
+ * @typedef {Square & { found: "WATER" | "SHIP" | "ICEBERG" | "MINE", wave: number }} Opening
+ * @typedef {{ opened: Opening[], sunk: { name: string, squares: Square[] }[], points: number }} Shot
+ * @typedef {{ shots: string, contents: string, sunk: number[] }} Waters
+ * @typedef {{ deploying: boolean, fleet: number[], waters: Waters[], scores: number[] }} DuelView
+ * @typedef {{ board: string, last?: Square, line: Square[] }} GomokuView
+ * @typedef {{ seat: number, deployed?: {}, shot?: Shot, passed?: {}, stone?: Square }} LogEntry
+ * @typedef {{ deploy?: { ships: Placement[] }, fire?: Square, stone?: Square }} Move
+ * @typedef {{ name: string, length: number }} Ship
+ * @typedef {{ shot: number[], heat: number[][] }} Advice
+ */
+
+/**
+ * @typedef {object} Position What a match in play and a step of a replay have in common.
+ * @property {number[]} toMove
+ * @property {LogEntry[]} log
+ * @property {DuelView} [duel]
+ * @property {GomokuView} [gomoku]
+ */
+
+/**
+ * @typedef {object} Progress
+ * @property {string} id
+ * @property {number} state
+ * @property {number} first
+ * @property {number} timeLeftMs
+ * @property {number} timeAllowedMs
+ * @property {boolean} paused
+ * @property {Result} [result]
+ *
+ * @typedef {Position & Progress} Match
+ */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} name
+ * @property {string} bot
+ * @property {boolean} [ready]
+ * @property {boolean} [away]
+ * @property {number} [forfeitInMs]
+ * @property {boolean} [left]
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} code
+ * @property {string} rules
+ * @property {string} game
+ * @property {"WAITING" | "PLAYING" | "FINISHED"} phase
+ * @property {boolean} private
+ * @property {boolean} quick
+ * @property {Seat[]} seats
+ * @property {number} [you]
+ * @property {number} spectators
+ * @property {boolean} muted
+ * @property {Match} [match]
+ * @property {ChatLine[]} chat
+ * @property {boolean} snapshot
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {string} code
+ * @property {string} rules
+ * @property {Room["phase"]} phase
+ * @property {string[]} names
+ * @property {number} spectators
+ */
+
+/**
+ * @typedef {object} Totals
+ * @property {string} game
+ * @property {boolean} againstBots
+ * @property {number} wins
+ * @property {number} losses
+ * @property {number} draws
+ * @property {number} score
+ * @property {number} captures
+ */
+
+/**
+ * @typedef {object} PastMatch
+ * @property {string} id
+ * @property {string} rules
+ * @property {string[]} names
+ * @property {number} you
+ * @property {Result} result
+ * @property {string} endedAt
+ */
+
+/**
+ * @typedef {object} Coop
+ * @property {number} game
+ * @property {string} board
+ * @property {number} columns
+ * @property {number} hitsLeft
+ * @property {string[]} names
+ * @property {number} players
+ * @property {CoopOpening[]} log
+ * @property {boolean} snapshot
+ * @property {{ points: number, saved: boolean }} [win]
+ */
+
+/**
+ * @typedef {object} ServerMessage
+ * @property {{ token: string, name: string, seated: boolean }} [welcome]
+ * @property {Refusal} [error]
+ * @property {{}} [pong]
+ * @property {Profile} [profile]
+ * @property {Lobby} [lobby]
+ * @property {Room} [room]
+ * @property {{ reason: string }} [left]
+ * @property {Move} [suggestion]
+ * @property {Coop} [coop]
+ */
+
+/**
+ * @typedef {object} Rules
+ * @property {string} name
+ * @property {string} game
+ * @property {number} size
+ * @property {Ship[]} [ships]
+ * @property {boolean} [mayTouch]
+ * @property {number} [icebergs]
+ * @property {number} [mines]
+ * @property {boolean} [extraShot]
+ */
+
+/**
+ * @typedef {object} Config
+ * @property {string} defaultRules
+ * @property {string[]} levels
+ * @property {Rules[]} rules
+ * @property {number} turnSeconds
+ * @property {number} maxChatLength
+ * @property {number} maxPasswordLength
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {string} rules
+ * @property {Seat[]} seats
+ * @property {number} first
+ * @property {string} endedAt
+ * @property {Result} result
+ * @property {(Position & { advice?: object })[]} positions
+ */
+
+export {};

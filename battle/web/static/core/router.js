@@ -1,0 +1,41 @@
+/** Paths are relative to where the client is served, which a proxy may put under a prefix. */
+
+// This file is at ROOT/static/VERSION/core/.
+const ROOT = new URL("../../../", import.meta.url);
+
+let onChange = () => {};
+
+/** @param {string} path */
+export function urlOf(path) {
+  return new URL(path, ROOT).href;
+}
+
+/** "room/K7QM2X", or "" at home. */
+export function currentPath() {
+  return location.pathname.slice(ROOT.pathname.length);
+}
+
+/** @param {string} path */
+export function navigate(path, { replace = false } = {}) {
+  if (path === currentPath()) return;
+  if (replace) history.replaceState(null, "", urlOf(path));
+  else history.pushState(null, "", urlOf(path));
+  onChange();
+}
+
+/** @param {() => void} listener */
+export function startRouter(listener) {
+  onChange = listener;
+  addEventListener("popstate", listener);
+  document.addEventListener("click", followLink);
+  listener();
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!link || elsewhere || !link.href.startsWith(ROOT.href)) return;
+  event.preventDefault();
+  navigate(link.href.slice(ROOT.href.length));
+}

@@ -1,0 +1,97 @@
+import { h } from "../../core/dom.js";
+import { labelOf } from "../../core/squares.js";
+import { counted, listed } from "../../core/words.js";
+import { isYourTurn } from "../game.js";
+import { createBattle } from "./battle.js";
+import { createDeployment } from "./deployment.js";
+import { viewOf } from "./sea.js";
+import { shipPicture } from "./ships.js";
+
+/**
+ * @import { Rules, Shot } from "../../core/protocol.js"
+ * @import { Game, Telling } from "../game.js"
+ */
+
+/** @type {Game} */
+export const duel = {
+  title: "Battleship",
+  captures: "Sunk",
+  tagline,
+
+  explain: ({ ships = [], mayTouch, icebergs, mines, extraShot }) =>
+    [
+      `${counted(ships.length, "ship")}, which ${mayTouch ? "may touch" : "may not touch, even at a corner"}.`,
+      extraShot ? "A hit earns another shot." : "One shot a turn.",
+      icebergs && `${counted(icebergs, "iceberg")} block your ships. A shot at one keeps the turn.`,
+      mines &&
+        `${counted(mines, "hidden mine")} each blast four neighbours, and can set off a chain.`,
+      "Sink the whole fleet to win.",
+    ].filter((line) => typeof line === "string"),
+
+  illustrate: ({ ships = [] }) => h("div", { class: "flotilla" }, ...ships.map(shipPicture)),
+
+  tableFor: (scene) =>
+    viewOf(scene).deploying && isYourTurn(scene) ? createDeployment : createBattle,
+
+  headline(scene) {
+    if (!viewOf(scene).deploying) return undefined;
+    if (scene.you === undefined) return "Fleets deploying";
+    return isYourTurn(scene) ? "Place your fleet" : "Enemy deploying";
+  },
+
+  standing: (scene, seat) => counted(viewOf(scene).scores[seat], "point"),
+
+  tell({ shot, deployed }) {
+    if (shot) return tellShot(shot);
+    return { text: deployed ? "deployed a fleet" : "ran out of time" };
+  },
+
+  figures(scene, seat) {
+    const { scores, waters, fleet } = viewOf(scene);
+    const shots = scene.position.log.flatMap((entry) => (entry.seat === seat && entry.shot) || []);
+    const hits = shots.filter((shot) => shot.opened[0].found === "SHIP").length;
+    return {
+      Score: scores[seat],
+      "Ships lost": `${waters[seat].sunk.length} of ${fleet.length}`,
+      "Shots on target": `${hits} of ${shots.length}`,
+    };
+  },
+
+  endings: {
+    sunk: (winner) => `${winner} sank the whole fleet.`,
+    timeout: (_, loser) => `${loser} ran out of time three turns in a row.`,
+  },
+};
+
+/** @param {Rules} rules */
+function tagline({ ships = [], mines, extraShot }) {
+  const fleet = counted(ships.length, "ship");
+  if (mines) return `${fleet} among icebergs and chains of hidden mines.`;
+  return extraShot
+    ? `${fleet}, and every hit earns another shot.`
+    : `${fleet}, open water, one shot a turn.`;
+}
+
+/**
+ * @param {Shot} shot
+ * @returns {Telling}
+ */
+function tellShot({ opened, sunk }) {
+  const [target, ...blast] = opened;
+  const at = `fired at ${labelOf(target)}:`;
+  const wrecks = sunk.length ? `, ${listed(sunk.map((ship) => ship.name))} sunk` : "";
+  if (target.found === "WATER") return { text: `${at} miss`, mark: "miss", sound: "water" };
+  if (target.found === "ICEBERG") return { text: `${at} iceberg`, mark: "ice", sound: "ice" };
+  if (target.found === "SHIP") {
+    return {
+      text: `${at} hit${wrecks}`,
+      mark: wrecks ? "sunk" : "hit",
+      sound: wrecks ? "sinking" : "hit",
+    };
+  }
+  const chain = blast.filter(({ found }) => found === "MINE").length;
+  const struck = blast.filter(({ found }) => found === "SHIP").map(labelOf);
+  const mines = chain ? `a chain of ${chain + 1} mines` : "mine";
+  const damage = struck.length ? `, blast hit ${listed(struck)}` : "";
+  return { text: `${at} ${mines}${damage}${wrecks}`, mark: "mine", sound: "mine" };
+}

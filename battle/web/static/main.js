@@ -1,0 +1,85 @@
+import { api, isOutdated } from "./core/api.js";
+import { fill } from "./core/dom.js";
+import { currentPath, navigate, startRouter } from "./core/router.js";
+import { on, unfinishedRoom } from "./core/session.js";
+import { startSoundOnFirstGesture } from "./core/sound.js";
+import { setTitle } from "./core/title.js";
+import { coopScreen } from "./screens/coop.js";
+import { homeScreen } from "./screens/home.js";
+import { reviewScreen } from "./screens/review.js";
+import { roomScreen, watchScreen } from "./screens/room.js";
+import { closeDialogs } from "./widgets/dialog.js";
+import { deadEnd } from "./widgets/notice.js";
+import { createShell } from "./widgets/shell.js";
+
+/**
+ * @import { Config } from "./core/protocol.js"
+ *
+ * @typedef {object} Visit
+ * @property {Config} config
+ * @property {string} argument The path's second part: a room's code or a match's id.
+ * @property {AbortSignal} signal Aborted on leaving the screen.
+ */
+
+const CONFIG_RETRY_MS = 3000;
+
+/**
+ * By the path's first part. battle/web/assets.py serves the page at the same paths.
+ * @type {Record<string, (visit: Visit) => HTMLElement>}
+ */
+const SCREENS = {
+  "": homeScreen,
+  room: roomScreen,
+  watch: watchScreen,
+  review: reviewScreen,
+  coop: coopScreen,
+};
+
+// Its address is relative, and would otherwise be resolved anew against each screen's path.
+const icon = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]"));
+icon.setAttribute("href", icon.href);
+
+const shell = createShell();
+startSoundOnFirstGesture();
+
+/** @type {AbortController | undefined} */
+let visit;
+let connections = 0;
+
+on("online", async () => {
+  const room = unfinishedRoom();
+  if (connections++ === 0) {
+    if (room && currentPath() === "") navigate(`room/${room.code}`);
+  } else if (await isOutdated()) location.reload();
+});
+
+const config = await loadConfig();
+startRouter(showScreen);
+
+function showScreen() {
+  const arriving = !visit;
+  visit?.abort();
+  visit = new AbortController();
+  closeDialogs();
+  setTitle("");
+  const [name, argument = ""] = currentPath().split("/");
+  const screen =
+    SCREENS[name] ?? (() => deadEnd("Off the chart", "There is nothing at this address."));
+  fill(shell.main, screen({ config, argument, signal: visit.signal }));
+  shell.showSeat();
+  if (arriving) return;
+  scrollTo(0, 0);
+  shell.main.focus({ preventScroll: true });
+}
+
+/** @returns {Promise<Config>} */
+async function loadConfig() {
+  for (;;) {
+    try {
+      return await api("config");
+    } catch (error) {
+      fill(shell.main, deadEnd("Waiting for the server", /** @type {Error} */ (error).message));
+      await new Promise((resolve) => setTimeout(resolve, CONFIG_RETRY_MS));
+    }
+  }
+}

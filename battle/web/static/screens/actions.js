@@ -1,0 +1,33 @@
+/** What several screens ask of the server, with its refusals shown. */
+
+import { h } from "../core/dom.js";
+import { navigate } from "../core/router.js";
+import { request, session, unfinishedRoom } from "../core/session.js";
+import { ask } from "../widgets/dialog.js";
+import { toast } from "../widgets/toast.js";
+
+/** @param {object} message A ClientMessage. */
+export async function act(message) {
+  const reply = await request(message);
+  // A stale move was already played, from here or from another tab.
+  if (reply.error && reply.error.code !== "stale_move") toast(reply.error.message);
+  return reply;
+}
+
+/** A player holds one seat. Frees it, asking first if that loses a match; tells whether it is free. */
+export async function freeSeat() {
+  const room = unfinishedRoom();
+  if (!room) return true;
+  if (room.phase === "PLAYING") {
+    const warning = h("p", {}, "You are in the middle of a match. Leaving it counts as resigning.");
+    if (!(await ask("Leave your match?", "Leave it", warning))) return false;
+  }
+  return !(await act({ leave: {} })).error;
+}
+
+/** @param {object} message One that seats the player in a new room. */
+export async function openRoom(message) {
+  if (!(await freeSeat())) return;
+  const { error } = await act(message);
+  if (!error && session.room) navigate(`room/${session.room.code}`);
+}

@@ -1,0 +1,192 @@
+import { art, button, card, field, form, h, setText } from "../core/dom.js";
+import { navigate } from "../core/router.js";
+import { capitalised } from "../core/words.js";
+import { GAMES, lookUp } from "../games/registry.js";
+import { createChoice } from "../widgets/choice.js";
+import { bunting } from "../widgets/flags.js";
+import { createLeaderboards } from "../widgets/leaderboards.js";
+import { createNameField } from "../widgets/name-field.js";
+import { createRecord } from "../widgets/record.js";
+import { createRoomList } from "../widgets/room-list.js";
+import { toast } from "../widgets/toast.js";
+import { openRoom } from "./actions.js";
+
+/**
+ * @import { Config } from "../core/protocol.js"
+ *
+ * @typedef {(action: () => unknown) => () => Promise<void>} Guard
+ */
+
+/** @param {import("../main.js").Visit} visit */
+export function homeScreen({ config, signal }) {
+  const name = createNameField(signal);
+  let busy = false;
+
+  /** @type {Guard} Saves the name first, and lets a double click count once. */
+  const asNamed = (action) => async () => {
+    if (busy) return;
+    busy = true;
+    if (await name.confirm()) await action();
+    busy = false;
+  };
+
+  const rooms = createRoomList(signal, (path) => asNamed(() => navigate(path))());
+  return h(
+    "div",
+    { class: "home" },
+    hero(),
+    h(
+      "div",
+      { class: "page harbour" },
+      playCard(config, name.element, asNamed),
+      card("Rooms", "rooms", rooms.online, joinForm(asNamed), rooms.element),
+      card(
+        "All hands",
+        "all-hands",
+        h("p", {}, "One board, one crew: find the ships together with everyone here."),
+        button(
+          [art("icon-crew"), "Play co-op"],
+          asNamed(() => navigate("coop")),
+        ),
+      ),
+      createLeaderboards(),
+      createRecord(signal),
+      rulesSection(config),
+    ),
+  );
+}
+
+function hero() {
+  return h(
+    "div",
+    { class: "hero" },
+    h(
+      "div",
+      { class: "page" },
+      art("scene-sky", "scenery"),
+      h(
+        "div",
+        { class: "masthead" },
+        bunting("BATTLESHIP"),
+        h("h1", {}, "Battleship"),
+        h("p", {}, "Hide your fleet. Find theirs first."),
+      ),
+      art("scene-ship", "scenery flagship"),
+    ),
+    ...["far", "middle", "near"].map((depth) => h("div", { class: `wave ${depth}` })),
+  );
+}
+
+/**
+ * @param {Config} config
+ * @param {HTMLElement} nameField
+ * @param {Guard} asNamed
+ */
+function playCard(config, nameField, asNamed) {
+  const tagline = h("p", { class: "tagline" });
+  /** @param {string} chosen */
+  function describe(chosen) {
+    const { game, rules } = lookUp(config, chosen);
+    setText(tagline, game.tagline(rules));
+  }
+  const rules = createChoice({
+    legend: "Rules",
+    key: "rules",
+    values: config.rules.map(({ name }) => name),
+    initial: config.defaultRules,
+    onChange: describe,
+  });
+  describe(rules.value());
+  const level = createChoice({
+    legend: "Bot level",
+    key: "level",
+    values: config.levels,
+    initial: "medium",
+  });
+  const password = h("input", {
+    autocomplete: "off",
+    spellcheck: "false",
+    maxlength: config.maxPasswordLength,
+    placeholder: "None: public",
+  });
+
+  const playBot = asNamed(() =>
+    openRoom({ playBot: { rules: rules.value(), level: level.value() } }),
+  );
+  const quickMatch = asNamed(() => openRoom({ quickMatch: { rules: rules.value() } }));
+  const createRoom = asNamed(() =>
+    openRoom({ createRoom: { rules: rules.value(), password: password.value } }),
+  );
+  return card(
+    "Set sail",
+    "set-sail stack",
+    nameField,
+    h("div", {}, rules.element, tagline),
+    h(
+      "div",
+      { class: "way" },
+      button([art("icon-bot"), "Play a bot"], playBot, "primary large"),
+      level.element,
+    ),
+    h(
+      "div",
+      { class: "way" },
+      button([art("icon-sight"), "Quick match"], quickMatch, "gold large"),
+      h("p", {}, "Meet the next player who wants these rules."),
+    ),
+    form(
+      "way",
+      createRoom,
+      h("button", { class: "button navy large" }, art("icon-flag"), "Create room"),
+      field("Room password", password),
+    ),
+  );
+}
+
+/** @param {Guard} asNamed */
+function joinForm(asNamed) {
+  const input = h("input", {
+    class: "code",
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
+  function join() {
+    // People paste the whole link as often as the code.
+    const code = input.value
+      .split("/")
+      .filter(Boolean)
+      .at(-1)
+      ?.replace(/[^a-z0-9]/gi, "");
+    if (code) navigate(`room/${code.toUpperCase()}`);
+    else toast("Type the room’s code first: six letters and digits.");
+  }
+  return form(
+    "inline",
+    asNamed(join),
+    field("Room code", input),
+    h("button", { class: "button" }, "Join"),
+  );
+}
+
+/** @param {Config} config */
+function rulesSection(config) {
+  const entries = config.rules.map((rules) => {
+    const game = GAMES[rules.game];
+    const lines = game.explain(rules).map((line) => h("li", {}, line));
+    return h(
+      "article",
+      { class: "card" },
+      game.illustrate(rules),
+      h("h3", {}, capitalised(rules.name)),
+      h("ul", {}, ...lines),
+    );
+  });
+  return h(
+    "section",
+    { class: "rule-book" },
+    h("h2", {}, "Rules of engagement"),
+    h("p", {}, `Each turn lasts ${config.turnSeconds} seconds.`),
+    h("div", {}, ...entries),
+  );
+}

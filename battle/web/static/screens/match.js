@@ -1,0 +1,198 @@
+/** A match from its first move to its result, for a player or a spectator, in any game. */
+
+import { announce } from "../core/announce.js";
+import { button, card, fill, h, setText } from "../core/dom.js";
+import { urlOf } from "../core/router.js";
+import { session } from "../core/session.js";
+import { play } from "../core/sound.js";
+import { capitalised } from "../core/words.js";
+import { isYourTurn } from "../games/game.js";
+import { lookUp } from "../games/registry.js";
+import { createCountdown } from "../widgets/countdown.js";
+import { ask, inform } from "../widgets/dialog.js";
+import { createFeed } from "../widgets/feed.js";
+import { entryLine, entrySentence } from "../widgets/move-log.js";
+import { createScoreboard } from "../widgets/scoreboard.js";
+import { shareLink } from "../widgets/share.js";
+import { createTableSlot } from "../widgets/table-slot.js";
+import { toast } from "../widgets/toast.js";
+import { act } from "./actions.js";
+import { createResult, ending, verdict } from "./result.js";
+
+/**
+ * @import { Config, LogEntry, Match, Move, Room } from "../core/protocol.js"
+ * @import { Scene } from "../games/game.js"
+ */
+
+const TICK_MS = 250;
+// A jingle waits for the last shot's sound to die down.
+const JINGLE_DELAY_SECONDS = 0.8;
+
+/**
+ * @param {Config} config
+ * @param {Room} first
+ * @param {AbortSignal} signal
+ * @returns {import("./interior.js").Stage}
+ */
+export function createMatch(config, first, signal) {
+  let room = first;
+  let scene = sceneOf(config, room);
+  let spoken = "";
+  let moving = false;
+  /** @type {ReturnType<typeof createResult> | undefined} */
+  let result;
+  const match = () => /** @type {Match} */ (room.match);
+
+  const countdown = createCountdown();
+  const scoreboard = createScoreboard(countdown.element);
+  const table = createTableSlot({
+    move,
+    suggest: async () => (await act({ suggest: {} })).suggestion,
+  });
+  const log = createFeed("Move log", "No moves yet.");
+  const ticker = h("ul", { class: "ticker", "aria-hidden": "true" });
+  const outcome = h("div");
+  const audience = h("small");
+  const resign = button("Resign", confirmResignation, "small");
+  const leave = button("Stop watching", () => act({ leave: {} }), "small");
+  const invite = button("Share", share, "small");
+  const element = h("div", { class: "match" }, scoreboard.element, outcome, ticker, table.element);
+  const footer = h(
+    "div",
+    { class: "footer" },
+    audience,
+    !room.private && invite,
+    room.you === undefined ? leave : resign,
+  );
+
+  /** @param {Move} intention */
+  async function move(intention) {
+    if (scene.you === undefined) return toast("You are watching this match.");
+    if (scene.result) return toast("The match is over.");
+    if (!isYourTurn(scene)) return toast("It is not your turn yet.");
+    if (moving) return;
+    moving = true;
+    await act({ move: { state: match().state, ...intention } });
+    moving = false;
+  }
+
+  async function confirmResignation() {
+    const warning = h("p", {}, "Your opponent wins this match. There is no taking it back.");
+    if (await ask("Strike your colours?", "Resign", warning)) act({ resign: {} });
+  }
+
+  function share() {
+    const link = shareLink("Anybody with this link can watch", urlOf(`watch/${room.code}`));
+    inform("Invite spectators", link);
+  }
+
+  function tick() {
+    const { timeLeftMs, timeAllowedMs, paused } = match();
+    const elapsed = performance.now() - session.roomTime;
+    const remarks = room.seats.map(({ away, left, forfeitInMs }) => {
+      if (forfeitInMs === undefined) return left ? "left" : away ? "away" : "";
+      return `away, ${Math.max(0, Math.ceil((forfeitInMs - elapsed) / 1000))} s to return`;
+    });
+    scoreboard.update(scene, headline(scene), remarks);
+    countdown.element.hidden = Boolean(scene.result) || !timeAllowedMs;
+    countdown.show(timeLeftMs - (paused ? 0 : elapsed), timeAllowedMs, isYourTurn(scene));
+  }
+
+  /**
+   * @param {LogEntry[]} news
+   * @param {Room} before
+   */
+  function narrate(news, before) {
+    const lines = news.map((entry) => entrySentence(scene, entry));
+    for (const entry of news) {
+      const { sound } = scene.game.tell(entry, scene);
+      if (sound) play(sound);
+    }
+    room.seats.forEach(({ name, away }, seat) => {
+      if (seat !== room.you && away !== before.seats[seat].away)
+        lines.push(`${name} is ${away ? "away" : "back"}.`);
+    });
+    const heading = `${headline(scene)}. ${scene.result ? ending(scene) : ""}`.trim();
+    if (heading !== spoken || (news.length && isYourTurn(scene))) lines.push(heading);
+    if (heading !== spoken && isYourTurn(scene) && (document.hidden || !spoken)) play("ping");
+    spoken = heading;
+    if (lines.length) announce(lines.join(" "));
+  }
+
+  function conclude() {
+    result = createResult(scene, signal);
+    fill(outcome, result.element);
+    const winner = scene.result?.winner;
+    if (first.match?.result || winner === undefined) return;
+    play(scene.you === 1 - winner ? "defeat" : "victory", JINGLE_DELAY_SECONDS);
+    if (!document.activeElement?.matches("input")) scrollTo(0, 0);
+  }
+
+  const timer = setInterval(() => session.online && tick(), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+
+  return {
+    element,
+    side: card("Move log", "moves", log.element, footer),
+    focus: () => (result ?? table).focus(),
+
+    update(next, sent) {
+      const before = room;
+      room = next;
+      scene = sceneOf(config, room);
+      const entries = sent.match?.log ?? [];
+      table.update(scene);
+      log.add(
+        entries.map((entry) => entryLine(scene, entry)),
+        sent.snapshot,
+      );
+      fill(
+        ticker,
+        ...match()
+          .log.slice(-2)
+          .map((entry) => entryLine(scene, entry)),
+      );
+      setText(
+        audience,
+        [capitalised(room.rules), room.spectators && `${room.spectators} watching`]
+          .filter(Boolean)
+          .join(" · "),
+      );
+      if (scene.result && !result) conclude();
+      result?.update(room);
+      resign.hidden = invite.hidden = Boolean(scene.result);
+      element.classList.toggle("your-turn", isYourTurn(scene));
+      element.classList.toggle("over", Boolean(scene.result));
+      tick();
+      narrate(sent.snapshot ? [] : entries, before);
+    },
+  };
+}
+
+/**
+ * @param {Config} config
+ * @param {Room} room
+ * @returns {Scene}
+ */
+function sceneOf(config, { rules, match, seats, you }) {
+  const position = /** @type {Match} */ (match);
+  const { id, first, result } = position;
+  return {
+    ...lookUp(config, rules),
+    position,
+    id,
+    first,
+    result,
+    you,
+    names: seats.map(({ name }) => name),
+  };
+}
+
+/** @param {Scene} scene */
+function headline(scene) {
+  if (scene.result) return verdict(scene);
+  const special = scene.game.headline?.(scene);
+  if (special) return special;
+  if (scene.you === undefined) return `${scene.names[scene.position.toMove[0]]} to move`;
+  return isYourTurn(scene) ? "Your turn" : "Their turn";
+}

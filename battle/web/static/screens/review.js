@@ -1,0 +1,160 @@
+import { api } from "../core/api.js";
+import { art, button, card, fill, h, setAvailable, setText } from "../core/dom.js";
+import { urlOf } from "../core/router.js";
+import { setTitle } from "../core/title.js";
+import { capitalised, duration, moment } from "../core/words.js";
+import { lookUp } from "../games/registry.js";
+import { entrySentence } from "../widgets/move-log.js";
+import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
+import { createScoreboard } from "../widgets/scoreboard.js";
+import { shareLink } from "../widgets/share.js";
+import { createTableSlot } from "../widgets/table-slot.js";
+import { ending, verdict } from "./result.js";
+
+/**
+ * @import { Advice, Config, Replay } from "../core/protocol.js"
+ * @import { Scene } from "../games/game.js"
+ */
+
+/** @param {import("../main.js").Visit} visit */
+export function reviewScreen({ config, argument }) {
+  setTitle("Review");
+  const element = h("div", { class: "page" }, notice("Opening the logbook…"));
+  api(`matches/${argument}`).then(
+    (replay) => fill(element, createReview(config, argument, replay)),
+    (error) => fill(element, deadEnd("Not in the logbook", error.message)),
+  );
+  return element;
+}
+
+/**
+ * @param {Config} config
+ * @param {string} id
+ * @param {Replay} replay
+ */
+function createReview(config, id, replay) {
+  const { positions, first, result } = replay;
+  const last = positions.length - 1;
+  const names = replay.seats.map(({ name }) => name);
+  const hasHeat = positions.some((position) => position.advice);
+  /** @type {Map<number, Advice | Error>} */
+  const advice = new Map();
+  let step = Math.max(
+    0,
+    positions.findIndex((position) => position.advice),
+  );
+  let asking = false;
+
+  const scoreboard = createScoreboard();
+  const table = createTableSlot();
+  const caption = h("p", { class: "lead", role: "status" });
+  /** @type {HTMLInputElement} */
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max: last,
+    "aria-label": "Position",
+    input: () => go(slider.valueAsNumber),
+  });
+  const heat = h("input", { type: "checkbox", checked: true, change: render });
+  const heatNote = h("p", { class: "muted" });
+  const back = [
+    stepper("First", "first", () => 0),
+    stepper("Previous", "previous", () => step - 1),
+  ];
+  const forth = [stepper("Next", "next", () => step + 1), stepper("Last", "last", () => last)];
+
+  /**
+   * @param {string} label
+   * @param {string} icon
+   * @param {() => number} target
+   */
+  function stepper(label, icon, target) {
+    const control = button(art(`icon-${icon}`), () => go(target()), icon === "next" ? "gold" : "");
+    control.title = control.ariaLabel = label;
+    return control;
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Scene}
+   */
+  function sceneAt(index) {
+    const log = positions.slice(0, index + 1).flatMap((position) => position.log);
+    const position = { ...positions[index], log };
+    return {
+      ...lookUp(config, replay.rules),
+      position,
+      id,
+      names,
+      first,
+      result: index === last ? result : undefined,
+    };
+  }
+
+  /** @param {number} target */
+  function go(target) {
+    step = Math.min(Math.max(target, 0), last);
+    if (advice.get(step) instanceof Error) advice.delete(step);
+    render();
+  }
+
+  function render() {
+    const scene = sceneAt(step);
+    const known = heat.checked ? advice.get(step) : undefined;
+    const latest = positions[step].log.map((entry) => entrySentence(scene, entry)).join(" ");
+    table.update({ ...scene, advice: known instanceof Error ? undefined : known });
+    scoreboard.update(scene, `Move ${step} of ${last}`);
+    setText(
+      caption,
+      `${latest || "The match is about to begin."} ${scene.result ? ending(scene) : ""}`.trim(),
+    );
+    setText(
+      heatNote,
+      known instanceof Error
+        ? known.message
+        : "Each number is the chance, in percent, that a ship lies there, from what the player about to fire had seen. The brackets mark the hard bot’s shot.",
+    );
+    slider.value = String(step);
+    for (const control of back) setAvailable(control, step > 0);
+    for (const control of forth) setAvailable(control, step < last);
+    if (heat.checked) askAdvice(step);
+  }
+
+  /**
+   * One question at a time, so that scrubbing through a match asks only about where it stops.
+   * @param {number} index
+   */
+  async function askAdvice(index) {
+    const body = positions[index].advice;
+    if (asking || !body || advice.has(index)) return;
+    asking = true;
+    advice.set(index, await api("advice", body).catch((error) => error));
+    asking = false;
+    render();
+  }
+
+  render();
+  const end = sceneAt(last);
+  const summary = card(
+    "Review",
+    "stack",
+    h("p", {}, h("b", {}, `${verdict(end)}.`), ` ${ending(end)}`),
+    h(
+      "p",
+      { class: "muted" },
+      `${capitalised(replay.rules)} · ${duration(result.durationMs)} · ${moment(replay.endedAt)}`,
+    ),
+    hasHeat && h("label", { class: "check" }, heat, "Hard bot’s heat map"),
+    hasHeat && heatNote,
+    shareLink("Link to this review", urlOf(`review/${id}`)),
+    lobbyLink(),
+  );
+  const transport = h("div", { class: "transport" }, ...back, slider, ...forth);
+  return h(
+    "div",
+    { class: "room review" },
+    h("div", { class: "match" }, scoreboard.element, transport, caption, table.element),
+    h("div", { class: "side" }, summary),
+  );
+}

@@ -1,0 +1,116 @@
+import { announce } from "../core/announce.js";
+import { button, fill, h, setText } from "../core/dom.js";
+import { urlOf } from "../core/router.js";
+import { play } from "../core/sound.js";
+import { capitalised } from "../core/words.js";
+import { lookUp } from "../games/registry.js";
+import { bunting, ensign } from "../widgets/flags.js";
+import { shareLink } from "../widgets/share.js";
+import { act, openRoom } from "./actions.js";
+
+/** @import { Config, Room, Seat } from "../core/protocol.js" */
+
+/**
+ * @param {Config} config
+ * @param {Room} first
+ * @returns {import("./interior.js").Stage}
+ */
+export function createWaiting(config, first) {
+  const { game, rules } = lookUp(config, first.rules);
+  const { code, quick, you } = first;
+  const seats = h("ul", { class: "seats", "aria-label": "Players" });
+  const status = h("p", { class: "lead", role: "status" });
+  const ready = button(
+    "Ready",
+    () => act({ ready: { off: ready.ariaPressed === "true" } }),
+    "primary large",
+  );
+  const leave = button(quick ? "Cancel" : "Leave", () => act({ leave: {} }), "large");
+  const bot = button(
+    "Play a bot instead",
+    () => openRoom({ playBot: { rules: rules.name } }),
+    "gold large",
+  );
+  let company = first.seats.length;
+
+  const invitation = [
+    h(
+      "div",
+      { class: "hoist" },
+      bunting(code),
+      h(
+        "p",
+        { class: "room-code" },
+        h("span", { class: "unseen" }, "Room code "),
+        h("b", {}, ...[...code].map((letter) => h("span", {}, letter))),
+      ),
+    ),
+    shareLink(
+      first.private ? "Send this link, and the password" : "Send this link to a friend",
+      urlOf(`room/${code}`),
+    ),
+    seats,
+  ];
+  const element = h(
+    "section",
+    { class: "card waiting stack" },
+    h(
+      "p",
+      { class: "kicker" },
+      `${capitalised(rules.name)} · ${quick ? "quick match" : `${first.private ? "private" : "public"} room`}`,
+    ),
+    h("h1", {}, quick ? "Looking for an opponent" : "Waiting room"),
+    ...(quick ? [h("div", { class: "radar" })] : invitation),
+    status,
+    h("div", { class: "actions" }, leave, you !== undefined && (quick ? bot : ready)),
+  );
+  const briefing = h(
+    "section",
+    { class: "card briefing" },
+    game.illustrate(rules),
+    h("h2", {}, `${capitalised(rules.name)} rules`),
+    h("ul", {}, ...game.explain(rules).map((line) => h("li", {}, line))),
+  );
+
+  return {
+    element,
+    side: briefing,
+    focus: () => (element.querySelector("button") ?? leave).focus({ preventScroll: true }),
+
+    update(room) {
+      fill(seats, ...[0, 1].map((seat) => seatCard(room.seats[seat], seat === room.you)));
+      ready.ariaPressed = String(room.seats[room.you ?? 0].ready);
+      setText(status, situation(room));
+      if (room.seats.length > company) play("ping");
+      if (room.seats.length < company) announce("The other player has left.");
+      company = room.seats.length;
+    },
+  };
+}
+
+/** @param {Room} room */
+function situation({ quick, seats, you }) {
+  if (quick) return "The match starts as soon as somebody else wants these rules.";
+  if (you === undefined) return "You are watching. The match has not started yet.";
+  const other = seats[1 - you];
+  if (!other) return "Waiting for a second player.";
+  if (seats[you].ready) return `Waiting for ${other.name} to be ready.`;
+  return `${other.name} is ${other.ready ? "ready" : "here"}. The match starts when you are both ready.`;
+}
+
+/**
+ * @param {Seat | undefined} seat
+ * @param {boolean} yours
+ */
+function seatCard(seat, yours) {
+  if (!seat) return h("li", { class: "vacant" }, "Free seat");
+  const state = [yours && "you", seat.away && "away", seat.ready ? "ready" : "not ready"]
+    .filter(Boolean)
+    .join(" · ");
+  return h(
+    "li",
+    { class: seat.ready && "ready" },
+    ensign(seat.name),
+    h("div", {}, h("b", {}, h("bdi", {}, seat.name)), h("small", {}, capitalised(state))),
+  );
+}

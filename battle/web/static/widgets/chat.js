@@ -1,0 +1,59 @@
+import { announce } from "../core/announce.js";
+import { button, card, form, h } from "../core/dom.js";
+import { createFeed } from "./feed.js";
+
+/** @import { ChatLine, Room } from "../core/protocol.js" */
+
+/**
+ * @param {number} maxLength
+ * @param {(message: object) => Promise<{ error?: unknown }>} send
+ */
+export function createChat(maxLength, send) {
+  const feed = createFeed("Chat messages", "No signals yet. Say hello.");
+  const input = h("input", {
+    "aria-label": "Message",
+    placeholder: "Message",
+    maxlength: maxLength,
+    autocomplete: "off",
+    enterkeyhint: "send",
+    dir: "auto",
+  });
+  const mute = button(
+    "Mute",
+    () => send({ mute: { off: mute.ariaPressed === "true" } }),
+    "small corner",
+  );
+
+  async function say() {
+    const text = input.value;
+    if (!text.trim()) return;
+    input.value = "";
+    const { error } = await send({ say: { text } });
+    if (error) input.value = text + input.value;
+  }
+
+  const composer = form("inline", say, input, h("button", { class: "button" }, "Send"));
+  return {
+    element: card("Chat", "chat", mute, feed.element, composer),
+
+    /** @param {Room} sent */
+    update({ chat, snapshot, muted, seats }) {
+      mute.ariaPressed = String(muted);
+      mute.hidden = seats.length < 2;
+      feed.add(chat.map(render), snapshot);
+      if (snapshot) return;
+      for (const { name, text, yours } of chat) if (!yours) announce(`${name} says: ${text}`);
+    },
+  };
+}
+
+/** @param {ChatLine} line */
+function render({ name, text, yours }) {
+  return h(
+    "li",
+    { class: yours && "yours" },
+    h("bdi", { class: "who" }, name),
+    " ",
+    h("bdi", {}, text),
+  );
+}

@@ -1,0 +1,85 @@
+import { card, fill, h } from "../core/dom.js";
+import { urlOf } from "../core/router.js";
+import { on, session } from "../core/session.js";
+import { capitalised, counted, figure, moment } from "../core/words.js";
+import { GAMES } from "../games/registry.js";
+
+/** @import { PastMatch, Totals } from "../core/protocol.js" */
+
+/**
+ * The player's lifetime record and past matches.
+ * @param {AbortSignal} signal
+ */
+export function createRecord(signal) {
+  const body = h("div", { class: "stack" });
+  let shown = "";
+
+  function show() {
+    const { records = [], matches = [] } = session.profile ?? {};
+    const latest = JSON.stringify([records, matches]);
+    if (latest === shown) return;
+    shown = latest;
+    const past = h(
+      "ul",
+      { class: "rows", "aria-label": "Past matches" },
+      ...matches.map(pastMatch),
+    );
+    const empty = h(
+      "p",
+      { class: "empty" },
+      "No matches yet. Each one you finish is kept here, to review.",
+    );
+    fill(body, ...records.map(totals), h("div", { class: "scroller" }, past, empty));
+  }
+
+  on("profile", show, signal);
+  show();
+  return card("Your record", "record stack", body);
+}
+
+/** @param {Totals} record */
+export function tally({ game, wins, losses, draws, score, captures }) {
+  const capturesAre = GAMES[game]?.captures?.toLowerCase();
+  return [
+    counted(wins, "win"),
+    counted(losses, "loss", "losses"),
+    draws && counted(draws, "draw"),
+    capturesAre && `${figure(captures)} ${capturesAre}`,
+    score && counted(score, "point"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {Totals} record */
+function totals(record) {
+  const heading = `${GAMES[record.game]?.title} against ${record.againstBots ? "bots" : "people"}`;
+  return h("p", { class: "fact" }, h("small", {}, heading), " ", h("b", {}, tally(record)));
+}
+
+/** @param {PastMatch} match */
+function pastMatch({ id, rules, names, you, result, endedAt }) {
+  const undecided = result.reason === "abandoned" ? "void" : "draw";
+  const outcome = result.winner === undefined ? undecided : result.winner === you ? "won" : "lost";
+  const opponent = names[1 - you];
+  return h(
+    "li",
+    {},
+    h("span", { class: `outcome ${outcome}` }, capitalised(outcome)),
+    h(
+      "div",
+      {},
+      h("b", {}, "vs ", h("bdi", {}, opponent)),
+      h("small", {}, `${capitalised(rules)} · ${moment(endedAt)}`),
+    ),
+    h(
+      "a",
+      {
+        class: "button small",
+        href: urlOf(`review/${id}`),
+        "aria-label": `Review the match with ${opponent}, ${moment(endedAt)}`,
+      },
+      "Review",
+    ),
+  );
+}

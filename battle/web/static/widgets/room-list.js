@@ -1,0 +1,76 @@
+import { button, h, setText, uniqueId } from "../core/dom.js";
+import { on, request, session, whenOnline } from "../core/session.js";
+import { capitalised, figure } from "../core/words.js";
+import { ensign } from "./flags.js";
+
+/** @import { Listing, Lobby } from "../core/protocol.js" */
+
+/**
+ * The public rooms, live.
+ * @param {AbortSignal} signal
+ * @param {(path: string) => void} go
+ */
+export function createRoomList(signal, go) {
+  const list = h("ul", { class: "rows", "aria-label": "Public rooms" });
+  const online = h("p", { class: "corner online" });
+  /** @type {Map<string, ReturnType<typeof createRow>>} */
+  const rows = new Map();
+
+  /**
+   * Rows stay where they are, so that none moves from under a finger or loses the focus.
+   * @param {Lobby} lobby
+   */
+  function show(lobby) {
+    setText(online, `${figure(lobby.online)} online`);
+    for (const [code, row] of rows) {
+      if (lobby.rooms.some((listing) => listing.code === code)) continue;
+      row.element.remove();
+      rows.delete(code);
+    }
+    for (const listing of lobby.rooms) {
+      const row = rows.get(listing.code) ?? createRow(listing, go);
+      if (!rows.has(listing.code)) list.append(row.element);
+      rows.set(listing.code, row);
+      row.update(listing);
+    }
+  }
+
+  on("lobby", show, signal);
+  whenOnline(() => request({ watchLobby: {} }), signal);
+  signal.addEventListener("abort", () => request({ watchLobby: { off: true } }));
+  const empty = h(
+    "p",
+    { class: "empty" },
+    "Calm seas: no public rooms just now. Create one and send the link.",
+  );
+  return { online, element: h("div", { class: "scroller" }, list, empty) };
+}
+
+/**
+ * @param {Listing} first
+ * @param {(path: string) => void} go
+ */
+function createRow({ code, names }, go) {
+  const [who, details] = [h("b", { id: uniqueId() }), h("small")];
+  let path = "";
+  const action = button("", () => go(path), "small");
+  action.setAttribute("aria-describedby", who.id);
+  return {
+    element: h("li", {}, ensign(names[0]), h("div", {}, who, details), action),
+
+    /** @param {Listing} listing */
+    update({ rules, phase, names, spectators }) {
+      const open = phase === "WAITING";
+      const yours = session.room?.code === code && session.room.you !== undefined;
+      path = `${open || yours ? "room" : "watch"}/${code}`;
+      setText(who, names.join(" vs "));
+      const state = open ? "wants an opponent" : "in play";
+      setText(
+        details,
+        `${capitalised(rules)} · ${state}${spectators ? ` · ${spectators} watching` : ""}`,
+      );
+      setText(action, yours ? "Return" : open ? "Join" : "Watch");
+      action.classList.toggle("gold", open);
+    },
+  };
+}

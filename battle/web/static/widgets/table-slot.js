@@ -1,0 +1,26 @@
+import { fill, h } from "../core/dom.js";
+
+/** @import { Controls, Table } from "../games/game.js" */
+
+/**
+ * Holds whichever table the game wants for each scene.
+ * @param {Controls} [controls]
+ * @returns {Table}
+ */
+export function createTableSlot(controls) {
+  const element = h("div");
+  /** @type {{ build: unknown, table: Table } | undefined} */
+  let current;
+  return {
+    element,
+    focus: () => current?.table.focus(),
+    update(scene) {
+      const build = scene.game.tableFor(scene);
+      if (current?.build !== build) {
+        current = { build, table: build(scene, controls) };
+        fill(element, current.table.element);
+      }
+      current.table.update(scene);
+    },
+  };
+}

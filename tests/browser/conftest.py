@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+
+CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+]
+
+
+# Playwright's event loop counts as running for as long as it is open, which would upset
+# any later test that runs one of its own.
+@pytest.fixture(scope="package")
+def chromium():
+    path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("No Chromium on PATH. Install it, for example with 'apt install chromium'.")
+    from playwright.sync_api import expect, sync_playwright
+
+    from tests.browser.visitor import PATIENCE_MS
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def daemon(chromium, start_daemon):
+    return start_daemon("--turn-seconds=600", "--gomoku-think-ms=50")
+
+
+@pytest.fixture
+def visit(chromium, daemon):
+    """Opens a browser with storage of its own, and fails the test if its console shows an error."""
+    from tests.browser.visitor import Visitor
+
+    visitors = []
+
+    def open_browser(name=None, url=daemon.url, **device):
+        visitors.append(Visitor(chromium, url, name, **device))
+        return visitors[-1]
+
+    yield open_browser
+    errors = [error for visitor in visitors for error in visitor.errors]
+    for visitor in visitors:
+        visitor.context.close()
+    assert errors == []

@@ -1,0 +1,144 @@
+"""A person at a browser, who finds things by their roles and accessible names."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PATIENCE_MS = 30_000
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+MARKUP = "<b>A&B</b>"
+# Chromium reports each failed attempt to connect by itself, and no page can prevent that.
+CONNECTION_FAILED = re.compile(r"WebSocket connection to .* failed|net::ERR_CONNECTION")
+
+
+class Visitor:
+    def __init__(self, browser, url, name=None, **device):
+        self.context = browser.new_context(**{"reduced_motion": "reduce", **DESKTOP, **device})
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.errors = []
+        self.context.on("weberror", lambda error: self.errors.append(error.error.stack))
+        self.context.on("console", self._hear_console)
+        self.page = self.context.new_page()
+        self.page.goto(url)
+        if name:
+            self.field("Your name").fill(name)
+
+    def _hear_console(self, message):
+        if message.type == "error":
+            self.errors.append(message.text)
+
+    def forgive(self, pattern):
+        self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def log(self, name):
+        return self.page.get_by_role("log", name=name)
+
+    def grid(self, name):
+        return self.page.get_by_role("grid", name=name)
+
+    def cell(self, grid, square):
+        return self.grid(grid).locator(f"[aria-label^='{square},']")
+
+    def labels(self, grid):
+        """What a screen reader would say of each square, by the square's name."""
+        cells = self.grid(grid).get_by_role("gridcell")
+        expect(cells.first).to_be_attached()
+        labels = cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
+        return dict(label.split(", ", 1) for label in labels)
+
+    @property
+    def heading(self):
+        return self.page.get_by_role("heading", level=1)
+
+    @property
+    def alert(self):
+        return self.page.get_by_role("alert")
+
+    @property
+    def announced(self):
+        return self.page.locator("#announcer")
+
+    def sees(self, *headings):
+        """Wait for one of these headings, and give it."""
+        expect(self.heading).to_have_text(re.compile(f"^({'|'.join(map(re.escape, headings))})$"))
+        return self.heading.text_content()
+
+    def reads(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def press(self, name):
+        self.button(name).click()
+
+    def choose(self, *options):
+        for option in options:
+            self.page.get_by_role("radio", name=option).first.check()
+
+    def say(self, text):
+        self.field("Message").fill(text)
+        self.field("Message").press("Enter")
+
+    def create_room(self, rules):
+        """Gives the link to send."""
+        self.choose(rules)
+        self.press("Create room")
+        return self.page.get_by_label("Send this link").input_value()
+
+    def deploy(self):
+        self.press("Shuffle")
+        self.press("Deploy")
+        expect(self.grid("Enemy waters")).to_be_visible()
+
+    def ship_squares(self):
+        harmless = ("water", "iceberg")
+        labels = self.labels("Your waters")
+        return [square for square, says in labels.items() if not says.startswith(harmless)]
+
+    def fire(self, square, grid="Enemy waters"):
+        self.cell(grid, square).click()
+        expect(self.cell(grid, square)).not_to_have_attribute("aria-label", f"{square}, unexplored")
+
+    def resign(self):
+        self.press("Resign")
+        self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        self.sees("Defeat")
+
+    def audit(self):
+        """The screen passes axe-core, shows no player's markup as such, and fits its width."""
+        results = Axe().run(self.page)
+        assert results.violations_count == 0, results.generate_report()
+        assert self.page.locator("b", has_text=re.compile("^A&B$")).count() == 0
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        assert width <= self.page.viewport_size["width"]
+
+
+def meet(visit, rules, host=None, guest=None):
+    """Two visitors in one room, each with its own options for `visit`."""
+    one = visit(**{"name": "ann", **(host or {})})
+    other = visit(**{"name": "bob", "url": one.create_room(rules), **(guest or {})})
+    other.press("Join")
+    return one, other
+
+
+def begin_battle(one, other):
+    """From the waiting room to the first shot. Whoever fires first comes first."""
+    for player in (one, other):
+        player.press("Ready")
+    for player in (one, other):
+        player.deploy()
+    return in_turn_order(one, other)
+
+
+def in_turn_order(one, other):
+    other.sees("Your turn", "Their turn")
+    return (one, other) if one.sees("Your turn", "Their turn") == "Your turn" else (other, one)
