@@ -1,9 +1,26 @@
-"""The hard bot's shot, and the chances behind it."""
+"""Where a ship is most likely, in any position that anyone sends."""
 
+from random import Random
+
+from battle.bots.fleet.posterior import berth_chances
+from battle.bots.fleet.tables import afloat, marked, tables
 from battle.rules.chart import Chart
+from battle.rules.fleets import SIDE, SQUARES
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
 
+# The second is for the rare position so tight that the first finds no fleet.
+SAMPLE_SIZES = (1500, 12_000)
+_DECIMALS = 6
+
 
 def advise(chart: Chart) -> tuple[Square, list[list[float]]]:
-    raise Refusal("busy", "Advice is not ready.")
+    """The likeliest square, and each square's chance by row. A chart always gets the same."""
+    if not afloat(chart) and not chart.hits:
+        raise Refusal("game_over", "Every ship is sunk: there is nothing left to fire at.")
+    chances = berth_chances(chart, Random(0), SAMPLE_SIZES)
+    if chances is None:
+        raise Refusal("impossible_position", f"No {chart.rules.name} fleet fits this position.")
+    heat = (chances @ tables(chart.rules).hull * (1 - marked(chart.hits))).clip(0, 1)
+    heat = heat.round(_DECIMALS)
+    return SQUARES[heat.argmax()], heat.reshape(SIDE, SIDE).tolist()

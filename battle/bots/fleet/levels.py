@@ -12,7 +12,7 @@ _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 def choose_shot(level: str, chart: Chart, rng: Random) -> Square:
     """An unopened square. `hard` takes milliseconds, so a server asks a worker."""
-    return LEVELS[level](chart, rng)
+    return _SHOT_OF_LEVEL[level](chart, rng)
 
 
 def _easy(chart: Chart, rng: Random) -> Square:
@@ -36,8 +36,15 @@ def _medium(chart: Chart, rng: Random) -> Square:
     return rng.choice(in_line or beside or chequered or anywhere)
 
 
-LEVELS: dict[str, Callable[[Chart, Random], Square]] = {
+def _hard(chart: Chart, rng: Random) -> Square:
+    # Only the process that plays this level pays for NumPy, and the daemon does not.
+    from battle.bots.fleet.hard import hard_shot
+
+    return hard_shot(chart, rng)
+
+
+_SHOT_OF_LEVEL: dict[str, Callable[[Chart, Random], Square]] = {
     "easy": _easy,
     "medium": _medium,
-    "hard": _medium,
+    "hard": _hard,
 }

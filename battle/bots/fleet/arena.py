@@ -1,0 +1,27 @@
+"""A bot alone against a random board."""
+
+from random import Random
+
+from battle.bots.fleet.levels import choose_shot
+from battle.rules.dealing import deal
+from battle.rules.fleets import SQUARES, RuleSet
+from battle.rules.waters import Waters
+
+
+def random_waters(rules: RuleSet, rng: Random) -> Waters:
+    waters = Waters(rules, rng.sample(SQUARES, rules.icebergs))
+    fleet = deal(rules, rng, waters.icebergs)
+    waters.deploy(fleet, waters.draw_mines(fleet, rng))
+    return waters
+
+
+def shots_to_win(rules: RuleSet, level: str, rng: Random) -> int:
+    """Every shot counts, whether or not a duel would let the bot fire again."""
+    waters = random_waters(rules, rng)
+    shots = 0
+    while len(waters.sunk) < len(waters.fleet):
+        target = choose_shot(level, waters.chart(), rng)
+        waters.check_target(target)
+        waters.strike(target)
+        shots += 1
+    return shots

@@ -1,0 +1,122 @@
+"""The chance that each berth holds a ship, over all the fleets that fit a chart.
+
+Fleets are built a ship at a time, many side by side: first ships through the hits, then the rest.
+While the partial fleets are few, all are kept and the result is exact. Beyond that a weighted
+sample of them goes on (sequential Monte Carlo).
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from battle.bots.fleet.tables import Array, afloat, marked, possible_berths, tables
+from battle.rules.chart import Chart
+
+# Roughly one over the chance that a given square holds a ship.
+_WORTH_OF_A_HIT = 5.0
+# Multiples of these spread evenly over 0 to 1, and unlike each other: one for each ship.
+_STRIDES = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29]) % 1
+
+
+class _Unlucky(Exception):
+    """No fleet was found, but some were never looked at."""
+
+
+def berth_chances(chart: Chart, rng: Random, sample_sizes: Sequence[int]) -> Array | None:
+    """Each size is tried until one finds a fleet. None if no fleet fits."""
+    ships = afloat(chart)
+    # A ship that is hit in every square is not afloat.
+    spare = sum(length - 1 for length in ships.elements()) - len(chart.hits)
+    if spare < 0 or not ships:
+        return None
+    position = _Position(chart, ships, spare)
+    for size in sample_sizes:
+        try:
+            return position.chances(rng, size)
+        except _Unlucky:
+            continue
+    return None
+
+
+class _Position:
+    """A fleet has tasks to do: to cover each hit, and to use each length so many times."""
+
+    def __init__(self, chart: Chart, ships: Counter[int], spare: int) -> None:
+        _, length, hull, _, clash = tables(chart.rules)
+        lengths = sorted(ships, reverse=True)
+        hits = marked(chart.hits)
+        covered = hull @ hits
+        # From here on, only the berths that are worth a thought.
+        self._rows = possible_berths(chart) & np.isin(length, lengths)
+        length, hull, covered = length[self._rows], hull[self._rows], covered[self._rows]
+        has_length = length[:, None] == lengths
+        self._clash = (clash > 0)[self._rows][:, self._rows].copy()
+        self._ships = ships.total()
+        self._hits = len(chart.hits)
+        self._tasks = np.array([1] * self._hits + [ships[each] for each in lengths], np.int8)
+        self._does = np.hstack([hull[:, hits > 0] > 0, has_length])
+        self._length_task = self._hits + has_length.argmax(axis=1)
+        self._spare = spare
+        self._uses_spare = length - 1 - covered
+        # Every whole fleet has the same product of these, so they bias nothing. They only steer
+        # the sample towards the partial fleets that are likeliest to be completed.
+        room = 1 + (covered == 0).astype(float) @ has_length
+        self._promise = _WORTH_OF_A_HIT**covered / room[self._length_task - self._hits]
+
+    def chances(self, rng: Random, size: int) -> Array | None:
+        does_task = np.ascontiguousarray(self._does.T)
+        fleets = np.empty((1, 0), int)
+        weights = np.ones(1)
+        free = np.ones((1, len(self._does)), bool)
+        tasks, spare = self._tasks[None], np.array([self._spare])
+        sampled = False
+        for stride in _STRIDES[: self._ships]:
+            task = (tasks > 0).argmax(axis=1)
+            parent, berth = np.divmod(np.flatnonzero(free & does_task[task]), free.shape[1])
+            weights = weights[parent] * self._promise[berth]
+            if (task < self._hits).any():
+                # Any of the ships of that length may be the one through the hit.
+                ships = tasks[parent, self._length_task[berth]]
+                weights *= np.where(task[parent] < self._hits, ships, 1)
+                viable = (ships > 0) & (self._uses_spare[berth] <= spare[parent])
+                parent, berth, weights = parent[viable], berth[viable], weights[viable]
+            if len(weights) > size:
+                kept, weights = _thin(weights, size, stride, rng)
+                parent, berth, sampled = parent[kept], berth[kept], True
+            elif not len(weights):
+                if sampled:
+                    raise _Unlucky
+                return None
+            fleets = np.column_stack([fleets[parent], berth])
+            free = free[parent] & ~self._clash[berth]
+            tasks = tasks[parent] - self._does[berth]
+            spare = spare[parent] - self._uses_spare[berth]
+        chances = np.zeros(len(self._rows))
+        chances[self._rows] = self._smoothed(fleets, weights / weights.sum())
+        return chances
+
+    def _smoothed(self, fleets: Array, weights: Array) -> Array:
+        """Spread each ship over every berth to which it could move while the others stay put.
+
+        The mean is the same, and most of the sample's noise is gone.
+        """
+        role = (self._does @ (1 << np.arange(len(self._tasks)))).astype(np.int32)
+        clashes = [self._clash[ship].view(np.uint8) for ship in fleets.T]
+        all_clashes = np.sum(clashes, axis=0, dtype=np.uint8)
+        chances = np.zeros(len(role), np.float32)
+        for ship, own_clashes in zip(fleets.T, clashes, strict=True):
+            could_be = (all_clashes == own_clashes) & (role[ship, None] == role)
+            spread = could_be.astype(np.float32)
+            chances += (weights / (spread @ np.ones_like(chances))).astype(np.float32) @ spread
+        return chances
+
+
+def _thin(weights: Array, size: int, stride: float, rng: Random) -> tuple[Array, Array]:
+    """Draw one from each of `size` equal slices of the weight. Gives who was drawn, how often."""
+    totals = weights.cumsum()
+    slices = np.arange(size)
+    points = (slices + (rng.random() + slices * stride) % 1) * (totals[-1] / size)
+    drawn, times = np.unique(totals[:-1].searchsorted(points), return_counts=True)
+    return drawn, times.astype(float)
