@@ -113,11 +113,13 @@ class Match:
             if seat.player and result["counted"]
         ]
 
-    def show(self, view: pb.Match, seat: int | None) -> None:
+    def show_progress(self, view: pb.Match) -> None:
         view.id = self.id
         view.state = self.state
         view.first = self.first
         view.to_move.extend(self.turn.seats)
         if self.result is not None:
             view.result.CopyFrom(self.result)
+
+    def show_game(self, view: pb.Match, seat: int | None) -> None:
         self.play.show(view, seat, reveal=self.result is not None)

@@ -85,7 +85,8 @@ class Referee:
 
     def _think(self, seat: int) -> Deferred[pb.Move]:
         view = pb.Match()
-        self._match.show(view, seat)
+        self._match.show_progress(view)
+        self._match.show_game(view, seat)
         self.show_clock(view)
         return self._match.game.bot_move(view, seat, self._seats[seat].bot)
 

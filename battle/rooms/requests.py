@@ -41,7 +41,7 @@ class Requests:
     async def on_rename(self, request: pb.Rename) -> None:
         self._lobby.players.rename(self.player, request.name)
         if self.player.room:
-            self.player.room.publish()
+            self.player.room.publish.change()
         await show_profile(self._lobby.venue.store, self.player)
 
     async def on_get_profile(self, _: pb.Empty) -> None:

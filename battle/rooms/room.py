@@ -9,6 +9,7 @@ from battle.rooms.game import Game, Json
 from battle.rooms.match import ABANDONED, Match, next_match
 from battle.rooms.outbox import Outbox
 from battle.rooms.players import Player
+from battle.rooms.publisher import Publisher
 from battle.rooms.referee import Referee
 from battle.rooms.seats import Seat
 from battle.rooms.venue import Alarm, Venue
@@ -41,10 +42,10 @@ class Room:
         self.chat: list[Line] = []
         self.match: Match | None = None
         self.referee: Referee | None = None
+        self.publish = Publisher(self)
         self._venue = venue
         self._owner = owner
         self._expiry = Alarm(venue.clock, lambda: self.close("idle"))
-        self._log_shown = 0
 
     @property
     def phase(self) -> pb.Room.Phase:
@@ -91,7 +92,7 @@ class Room:
         seat = self.seat_of(player)
         self.seats[seat].muting = muting
         self._save()
-        player.show(views.snapshot(self, seat))
+        self.publish.everything(only_to=seat)
 
     def leave(self, player: Player) -> None:
         seat = self.seat_of(player)
@@ -131,14 +132,14 @@ class Room:
             raise Refusal("too_many_spectators", f"That room has {MAX_SPECTATORS} spectators.")
         self.spectators.add(outbox)
         outbox.watching = self
-        self.publish(skip=outbox)
+        self.publish.change(skip=outbox)
         outbox.show(views.snapshot(self, None))
 
     def remove_spectator(self, outbox: Outbox) -> None:
         self.spectators.remove(outbox)
         outbox.watching = None
         if self._venue.open:
-            self.publish()
+            self.publish.change()
 
     def review(self, newcomer: Outbox | None = None) -> None:
         """Somebody has come or gone, or the server has halted or resumed."""
@@ -146,25 +147,7 @@ class Room:
             self.referee.review()
         self._expiry.keep_set(not (self.referee or self._venue.halted), self._patience())
         if self._venue.open:
-            self.publish(skip=newcomer)
-
-    def publish(
-        self, chat: Iterable[Line] = (), whole: bool = False, skip: Outbox | None = None
-    ) -> None:
-        log = b""
-        if self.match:
-            log = bytes(self.match.log[self._log_shown :])
-            self._log_shown = len(self.match.log)
-        audiences: list[tuple[int | None, Iterable[Outbox]]] = [
-            (index, seat.player.outboxes) for index, seat in enumerate(self.seats) if seat.player
-        ]
-        for reader, outboxes in (*audiences, (None, self.spectators)):
-            if not outboxes:
-                continue
-            view = views.snapshot(self, reader) if whole else views.update(self, reader, log, chat)
-            for outbox in outboxes:
-                if outbox is not skip:
-                    outbox.show(view)
+            self.publish.change(skip=newcomer)
 
     def _start_if_agreed(self) -> bool:
         by_itself = not self.match and (
@@ -181,18 +164,18 @@ class Room:
 
     def _take_up(self, match: Match) -> None:
         self.match = match
-        self._log_shown = len(match.log)
+        self.publish.match_taken_up(match.log)
         if match.result is None:
             self.referee = Referee(self._venue, match, self.seats, self._match_changed)
 
     def _match_changed(self) -> None:
         result = self.match.result if self.match else None
         if result is None:
-            self.publish()
+            self.publish.move()
             return
         self.referee = None
         self._expiry.set(self._patience())
-        self.publish()
+        self.publish.change()
         self._owner.match_ended(self)
         # A bot's match is abandoned only after standing paused for as long as a room may idle.
         if result.reason == ABANDONED.reason and any(seat.bot for seat in self.seats):
@@ -203,7 +186,10 @@ class Room:
         self._expiry.cancel()
         self._expiry.keep_set(not (self.referee or self._venue.halted), self._patience())
         self._save()
-        self.publish(chat, whole)
+        if whole:
+            self.publish.everything()
+        else:
+            self.publish.change(chat)
 
     def _patience(self) -> int:
         limits = self._venue.limits

@@ -1,4 +1,8 @@
-"""A room as one reader may know it."""
+"""A room as each reader may know it: a seat, or None for the spectators.
+
+Setting a field from Python costs more than parsing dozens. So each part is encoded once, and a
+view is parsed from the parts run together, which protobuf reads as their merger.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -11,46 +15,60 @@ if TYPE_CHECKING:
     from battle.rooms.room import Room
 
 
+def surroundings(room: "Room", reader: int | None, chat: Iterable[Line] = ()) -> bytes:
+    """All but the match."""
+    view = pb.Room(
+        code=room.code,
+        rules=room.game.rules,
+        game=room.game.name,
+        phase=room.phase,
+        private=bool(room.password),
+        quick=room.quick,
+        you=reader,
+        spectators=len(room.spectators),
+    )
+    for index, seat in enumerate(room.seats):
+        view.seats.add(
+            name=seat.name,
+            bot=seat.bot,
+            ready=seat.willing and not room.referee,
+            away=seat.away,
+            left=seat.left,
+            forfeit_in_ms=room.referee.forfeit_in_ms(index) if room.referee else None,
+        )
+    if reader is not None:
+        view.muted = room.seats[reader].muting
+        for line in chat:
+            if line.seat == reader or not view.muted:
+                view.chat.add(name=line.name, text=line.text, yours=line.seat == reader)
+    return pb.ServerMessage(room=view).SerializeToString()
+
+
+def progress(room: "Room", log: bytes) -> bytes:
+    """What everybody knows of the match, but for the game's own view."""
+    if room.match is None:
+        return b""
+    message = pb.ServerMessage()
+    view = message.room.match
+    view.MergeFromString(log)
+    room.match.show_progress(view)
+    if room.referee:
+        room.referee.show_clock(view)
+    return message.SerializeToString()
+
+
+def assemble(room: "Room", reader: int | None, parts: bytes) -> Envelope:
+    message = pb.ServerMessage.FromString(parts)
+    if room.match:
+        room.match.show_game(message.room.match, reader)
+    return Envelope(message)
+
+
 def snapshot(room: "Room", reader: int | None) -> Envelope:
-    """`reader` is a seat, or None for the spectators."""
-    envelope = update(room, reader, bytes(room.match.log) if room.match else b"", room.chat)
+    log = bytes(room.match.log) if room.match else b""
+    envelope = assemble(room, reader, surroundings(room, reader, room.chat) + progress(room, log))
     envelope.message.room.snapshot = True
     return envelope
-
-
-def update(room: "Room", reader: int | None, log: bytes, chat: Iterable[Line]) -> Envelope:
-    message = pb.ServerMessage()
-    view = message.room
-    view.code = room.code
-    view.rules = room.game.rules
-    view.game = room.game.name
-    view.phase = room.phase
-    view.private = bool(room.password)
-    view.quick = room.quick
-    view.spectators = len(room.spectators)
-    for index, seat in enumerate(room.seats):
-        shown = view.seats.add(name=seat.name)
-        if seat.present and not seat.ready:
-            continue
-        shown.bot = seat.bot
-        shown.ready = seat.willing and not room.referee
-        shown.away = seat.away
-        shown.left = seat.left
-        if room.referee and (grace := room.referee.forfeit_in_ms(index)) is not None:
-            shown.forfeit_in_ms = grace
-    if reader is not None:
-        view.you = reader
-        muting = view.muted = room.seats[reader].muting
-        for line in chat:
-            if line.seat == reader or not muting:
-                view.chat.add(name=line.name, text=line.text, yours=line.seat == reader)
-    if room.match:
-        match = view.match
-        match.MergeFromString(log)
-        room.match.show(match, reader)
-        if room.referee:
-            room.referee.show_clock(match)
-    return Envelope(message)
 
 
 def left(reason: str) -> Envelope:

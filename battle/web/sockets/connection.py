@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from autobahn.twisted.websocket import WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionRequest
-from twisted.internet.interfaces import IPushProducer
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
-from zope.interface import implementer
 
+from battle.coop.outbox import Outbox
 from battle.limits.rates import Rate
 from battle.rooms.session import Session
 from battle.rooms.venue import Alarm
@@ -17,7 +16,6 @@ from battle.web.sockets.coop import CoopGuest
 from battle.web.sockets.limits import (
     BURST_SECONDS,
     CLOSING_SECONDS,
-    MAX_BACKLOG_BYTES,
     MAX_MESSAGE_BYTES,
     MAX_TOO_FAST,
     PINGS_PER_SILENCE,
@@ -44,7 +42,6 @@ class _Unlogged:
     error = WebSocketServerProtocol.log.error
 
 
-@implementer(IPushProducer)
 class SocketConnection(WebSocketServerProtocol):
     factory: "SocketFactory"
     transport: Any
@@ -60,15 +57,13 @@ class SocketConnection(WebSocketServerProtocol):
         self._binary = False
         self._rate = Rate(factory.limits.messages_per_second * BURST_SECONDS, BURST_SECONDS)
         self._patience = Rate(MAX_TOO_FAST, 10)
-        # Bytes written since the transport's buffer filled, or None while it has room.
-        self._backlog: int | None = None
         self._heard_at = self._clock.seconds()
         self._watchdog = Alarm(self._clock, self._check_silence)
 
     def connectionMade(self) -> None:
         # The HTTP channel that read the handshake still holds the one place for a producer.
         self.transport.unregisterProducer()
-        self.transport.registerProducer(self, True)
+        self._outbox = Outbox(self.transport, self)
         super().connectionMade()
         self._watchdog.set(self.factory.limits.silent_seconds / PINGS_PER_SILENCE)
 
@@ -81,7 +76,8 @@ class SocketConnection(WebSocketServerProtocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._heard_at = self._clock.seconds()
-        super().dataReceived(data)
+        # The inherited method first colours a debug line, which costs a tenth of a whole move.
+        self._dataReceived(data)
 
     def onConnect(self, request: ConnectionRequest) -> str | None:
         chosen = next((name for name in request.protocols if name in (JSON, PROTOBUF)), None)
@@ -99,8 +95,14 @@ class SocketConnection(WebSocketServerProtocol):
             self._within_rate()
         super().onMessageFrameEnd()
 
+    def onMessageEnd(self) -> None:
+        # The inherited method also makes Deferreds for listeners, and there are none.
+        if not self.failedByMe:
+            self.onMessage(b"".join(self.message_data), self.message_is_binary)
+        self.message_data = []
+
     def onPing(self, payload: bytes) -> None:
-        if self._within_rate() and self._has_room(len(payload) + 2):
+        if self._within_rate():
             super().onPing(payload)
 
     def onPong(self, payload: bytes) -> None:
@@ -123,18 +125,22 @@ class SocketConnection(WebSocketServerProtocol):
             self._session.receive(request)
 
     def deliver(self, envelope: Envelope) -> None:
-        if self.state != self.STATE_OPEN:
-            return
-        payload = envelope.encoded(self._binary)
-        if self._has_room(len(payload)):
-            # Not sendMessage, which would hold ours to the size that is meant for the peer's.
-            self.sendFrame(
-                self.MESSAGE_TYPE_BINARY if self._binary else self.MESSAGE_TYPE_TEXT, payload
-            )
+        # Not sendMessage, which would hold ours to the size that is meant for the peer's.
+        if self.state == self.STATE_OPEN:
+            self._outbox.send(_frame(envelope.encoded(self._binary), self._binary))
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """What autobahn itself sends must not overtake the rest."""
+        self._outbox.send(data)
+
+    def peer_stalled(self) -> None:
+        """The outbox cuts the connection once its backlog is too long."""
+
+    peer_caught_up = peer_stalled
 
     def drop(self) -> None:
         self.state = self.STATE_CLOSED
-        self.transport.abortConnection()
+        self._outbox.abort()
 
     def close(self, code: int) -> None:
         """Say why, and read no more. The watchdog cuts a peer that will not take even that."""
@@ -142,23 +148,6 @@ class SocketConnection(WebSocketServerProtocol):
             self.sendCloseFrame(code)
         self.dropConnection()
         self._watchdog.set(CLOSING_SECONDS)
-
-    def pauseProducing(self) -> None:
-        self._backlog = self._backlog or 0
-
-    def resumeProducing(self) -> None:
-        self._backlog = None
-
-    def stopProducing(self) -> None:
-        """`connectionLost` follows."""
-
-    def _has_room(self, size: int) -> bool:
-        if self._backlog is not None:
-            self._backlog += size
-            if self._backlog > MAX_BACKLOG_BYTES:
-                self.drop()
-                return False
-        return True
 
     def _within_rate(self) -> bool:
         now = self._heard_at
@@ -176,3 +165,13 @@ class SocketConnection(WebSocketServerProtocol):
         else:
             self.sendPing()
             self._watchdog.set(min(left, allowed / PINGS_PER_SILENCE))
+
+
+def _frame(payload: bytes, binary: bool) -> bytes:
+    """One whole message from a server, as in RFC 6455, section 5.2."""
+    first, size = b"\x82" if binary else b"\x81", len(payload)
+    if size < 126:
+        return first + size.to_bytes(1) + payload
+    if size < 2**16:
+        return first + b"\x7e" + size.to_bytes(2) + payload
+    return first + b"\x7f" + size.to_bytes(8) + payload

@@ -10,8 +10,6 @@ MAX_MESSAGE_BYTES = 16 * 1024
 BURST_SECONDS = 3
 # Messages refused for their rate, within ten seconds, before the connection is closed.
 MAX_TOO_FAST = 50
-# Unsent to a peer that has stopped reading: more than ten of the largest snapshots.
-MAX_BACKLOG_BYTES = 1024 * 1024
 # Time for last words to arrive before a closing connection is cut.
 CLOSING_SECONDS = 2
 PINGS_PER_SILENCE = 3
