@@ -18,7 +18,7 @@ from battle.wire.envelopes import PROTOBUF
 from battle.wire.framing import frame
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
-from tests.bench.duels import verdict
+from tests.bench.figures import percentile, report
 from tests.games.test_gomoku import stone
 from tests.live.daemon import Daemon
 from tests.live.websocket import player
@@ -79,10 +79,6 @@ def oppose(port, seed, finished):
     return delays
 
 
-def milliseconds(delays, share):
-    return 1000 * sorted(delays)[int((len(delays) - 1) * share)]
-
-
 def main():
     finished = threading.Event()
     with (
@@ -102,15 +98,11 @@ def main():
             finished.set()
         answers = [delay for match in matches for delay in match.result()]
     assert "Traceback" not in daemon.log, daemon.log
-    print(f"A co-op shot every {SHOT_PERIOD * 1000:g} ms, timed from when it was due")
-    for name, delays in (("idle", idle), (f"{MATCHES} hard matches", busy)):
-        median, p99 = milliseconds(delays, 0.5), milliseconds(delays, 0.99)
-        print(f"  {name:16} median {median:5.1f} ms  p99 {p99:5.1f} ms", end="")
-        print(f"  ({verdict(p99, P99_TARGET_MS)})" if delays is busy else "")
-    print(
-        f"  the bot's {len(answers):,} moves: median {milliseconds(answers, 0.5):,.0f} ms,"
-        f" slowest {milliseconds(answers, 1):,.0f} ms, no match lost on time"
-    )
+    load = f"{MATCHES} hard matches"
+    report("Co-op shots' p99, idle", 1000 * percentile(idle, 99), "ms")
+    report(f"Co-op shots' p99, {load}", 1000 * percentile(busy, 99), "ms", at_most=P99_TARGET_MS)
+    report(f"The bot's median move, {load}", percentile(answers, 50), "s")
+    report("Its slowest", max(answers), "s", note=f"of {len(answers):,}; none lost on time")
 
 
 if __name__ == "__main__":

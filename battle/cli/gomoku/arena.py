@@ -2,17 +2,20 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from math import sqrt
 from random import Random
 
 from battle.bots.gomoku.baseline import baseline_move
 from battle.bots.gomoku.levels import choose_move
-from battle.rules.gomoku import CENTRE, POINTS, Board, Colour
+from battle.cli.gomoku.engine import running_engine
+from battle.rules.gomoku import CENTRE, POINTS, RULES_NAME, Board, Colour
+from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
-from battle.rules.text import counted
+from battle.rules.text import counted, printable
 
 Player = Callable[[Board], Square]
 # Gives a player for the length of one game.
@@ -29,7 +32,32 @@ _OPENING_POINTS = [
 _STANDARD_ERRORS_FOR_95_PERCENT = 1.96
 
 
-def bot(level: str, move_ms: int, rng: Random) -> Entrant:
+def report(
+    level: str, opponent: str, engine: str | None, move_ms: int, games: Iterable[int], seed: str
+) -> Iterator[str]:
+    """If an engine fails or the user interrupts, the score so far still comes first."""
+    rng, score = Random(seed), _Score()
+    failure: BaseException | None = None
+    ours = _bot(level, move_ms, rng)
+    if engine is None:
+        theirs = _bot(opponent, move_ms, rng)
+    else:
+        opponent, theirs = printable(engine), partial(running_engine, engine, move_ms)
+    try:
+        for _, (opening, colour) in zip(games, pairings(Random(seed)), strict=False):
+            score.games[colour, _play(opening, colour, ours, theirs)] += 1
+    except Refusal as refusal:
+        failure = Refusal(refusal.code, f"Game {score.games.total() + 1}: {refusal.message}")
+    except KeyboardInterrupt as interruption:
+        failure = interruption
+    if score.games:
+        yield f"{RULES_NAME}, {level} against {opponent}, {move_ms:,} ms a move, seed {seed}"
+        yield from score.lines()
+    if failure:
+        raise failure
+
+
+def _bot(level: str, move_ms: int, rng: Random) -> Entrant:
     """A level or the baseline. Its time is CPU time, so a busy machine does not weaken it."""
 
     def move(board: Board) -> Square:
@@ -42,16 +70,15 @@ def bot(level: str, move_ms: int, rng: Random) -> Entrant:
     return lambda: nullcontext(move)
 
 
-def pairings(games: int, rng: Random) -> Iterator[tuple[list[Square], Colour]]:
+def pairings(rng: Random) -> Iterator[tuple[list[Square], Colour]]:
     """Each game's opening and our colour. Every opening is played with both."""
-    for game in range(games):
-        colour = Colour(game % 2)
-        if colour is Colour.BLACK:
-            opening = rng.sample(_OPENING_POINTS, rng.choice(_OPENING_LENGTHS))
-        yield opening, colour
+    while True:
+        opening = rng.sample(_OPENING_POINTS, rng.choice(_OPENING_LENGTHS))
+        for colour in Colour:
+            yield opening, colour
 
 
-def play(opening: list[Square], colour: Colour, ours: Entrant, theirs: Entrant) -> Colour | None:
+def _play(opening: list[Square], colour: Colour, ours: Entrant, theirs: Entrant) -> Colour | None:
     board = Board(opening)
     with ours() as our_move, theirs() as their_move:
         while not board.is_over:
@@ -60,7 +87,7 @@ def play(opening: list[Square], colour: Colour, ours: Entrant, theirs: Entrant) 
 
 
 @dataclass
-class Score:
+class _Score:
     """Games counted by our colour and the winner's."""
 
     games: Counter[tuple[Colour, Colour | None]] = field(default_factory=Counter)
