@@ -3,7 +3,6 @@
 import gc
 import os
 from contextlib import AsyncExitStack
-from dataclasses import replace
 from typing import Any
 
 from twisted.application.service import Service
@@ -17,7 +16,7 @@ from battle.coop.limits import CoopLimits
 from battle.rules.refusal import Refusal
 from battle.rules.text import counted
 from battle.service import listeners
-from battle.service.open_files import raise_open_file_limit
+from battle.service.open_files import fit_to_open_files, raise_open_file_limit
 from battle.service.settings import Listener, Settings
 from battle.service.web import WebService
 from battle.store.connection_log import ConnectionLog
@@ -59,11 +58,11 @@ class BattleshipService(Service):
         self._reactor.callWhenRunning(self._reactor.stop)
 
     async def _start(self) -> None:
-        settings = self._settings
+        settings = self._settings = fit_to_open_files(self._settings, raise_open_file_limit())
         self._started.enter_context(claim_data_dir(settings.data_dir))
         coop = self._open_coop()
         web = None
-        if any(listener.kind == "web" for listener in settings.listeners):
+        if settings.serves_web:
             web = WebService(self._reactor, settings, coop)
         ports = AsyncExitStack()
         for listener in settings.listeners:
@@ -86,7 +85,7 @@ class BattleshipService(Service):
 
     def _open_coop(self) -> CoopFactory:
         reactor, directory = self._reactor, self._settings.data_dir
-        limits = self._coop_limits()
+        limits = self._settings.limits(CoopLimits)
         disk = DiskThread(reactor)
         self._started.callback(disk.stop)
         leaderboard = Leaderboard(reactor, disk.run, directory, limits.max_names)
@@ -94,17 +93,6 @@ class BattleshipService(Service):
         log = ConnectionLog(reactor, disk.run, directory, limits.log_bytes, limits.log_parts)
         self._started.push_async_callback(log.saver.close)
         return CoopFactory(reactor, self._settings.next_board, leaderboard, log, limits)
-
-    def _coop_limits(self) -> CoopLimits:
-        limits = self._settings.limits(CoopLimits)
-        room = raise_open_file_limit(limits.max_connections)
-        if room < limits.max_connections:
-            self._log.warn(
-                "The open-file limit leaves room for {room} co-op connections, not {wanted}.",
-                room=room,
-                wanted=limits.max_connections,
-            )
-        return replace(limits, max_connections=room)
 
     async def _listen(
         self, listener: Listener, coop: CoopFactory, web: WebService | None

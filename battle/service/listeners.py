@@ -73,7 +73,7 @@ def _cause(listener: Listener, error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, LookupError) and "systemd:" in listener.endpoint:
-        return "systemd passed no such socket"
+        return "systemd passed no such socket (systemd-socket-activate needs --fdname)"
     detail = str(error).rstrip(".") or type(error).__name__
     if isinstance(error, TypeError | ValueError):
         return f"it is neither a port number nor a valid Twisted endpoint ({detail})"

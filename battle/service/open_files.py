@@ -2,19 +2,52 @@
 
 import resource
 from contextlib import suppress
+from dataclasses import replace
+
+from twisted.logger import Logger
+
+from battle.coop.limits import CoopLimits
+from battle.service.settings import Settings
+from battle.web.limits import WebLimits
+from battle.web.sockets.limits import SocketLimits
 
 # For the data files, listeners, workers' pipes and connections that are being refused.
-RESERVED_FILES = 192
+RESERVED_FILES = 256
+# Where the hard limit reads "unlimited", as on macOS, the system still refuses much more.
+UNLIMITED_FILES = 49_152
+
+_log = Logger()
 
 
-def raise_open_file_limit(connections: int) -> int:
-    """Make room for `connections` if the system allows, and return how many there is room for."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return connections
-    wanted = connections + RESERVED_FILES
-    raised = max(soft, wanted) if hard == resource.RLIM_INFINITY else hard
+def raise_open_file_limit() -> int:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = UNLIMITED_FILES if hard == resource.RLIM_INFINITY else hard
     with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
-        soft = raised
-    return max(1, min(connections, soft - RESERVED_FILES))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+def fit_to_open_files(settings: Settings, files: int) -> Settings:
+    """Lower the limits on connections until they fit: the co-op game's last."""
+    coop, sockets, http = (
+        settings.limits(CoopLimits),
+        settings.limits(SocketLimits),
+        settings.limits(WebLimits),
+    )
+    room = max(files - RESERVED_FILES, files // 4)
+    web_wanted = sockets.max_websockets + http.max_http_connections if settings.serves_web else 0
+    if coop.max_connections + web_wanted <= room:
+        return settings
+    web_room = min(web_wanted, max(room // 4, room - coop.max_connections))
+    coop = replace(coop, max_connections=room - web_room)
+    lowered = f"--max-connections {coop.max_connections}"
+    if web_room < web_wanted:
+        sockets = replace(sockets, max_websockets=sockets.max_websockets * web_room // web_wanted)
+        http = replace(http, max_http_connections=web_room - sockets.max_websockets)
+        lowered += (
+            f" --max-websockets {sockets.max_websockets}"
+            f" --max-http-connections {http.max_http_connections}"
+        )
+    _log.info("To fit {files} open files, running with {lowered}.", files=files, lowered=lowered)
+    groups = {CoopLimits: coop, SocketLimits: sockets, WebLimits: http}
+    return replace(settings, limit_groups={**settings.limit_groups, **groups})

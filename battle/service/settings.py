@@ -29,6 +29,10 @@ class Settings:
     origins: tuple[str, ...] = ()
     limit_groups: Mapping[type, Any] = field(default_factory=dict)
 
+    @property
+    def serves_web(self) -> bool:
+        return any(listener.kind == "web" for listener in self.listeners)
+
     def limits(self, group: type[Group]) -> Group:
         chosen: Group = self.limit_groups.get(group) or group()
         return chosen

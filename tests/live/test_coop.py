@@ -79,7 +79,13 @@ async def test_both_ports_win_one_game_and_the_win_survives_kill_9(start_daemon,
     assert entries == [("ann", 1, 2), ("bob", 1, 1)]
     data_dir = f"--data-dir={daemon.data_dir}"
     assert battleship("log", data_dir).splitlines()[:6] == list(logged)
-    assert battleship("leaderboard", data_dir).splitlines()[2].split() == ["2", "123", "1", "1", "bob"]
+    assert battleship("leaderboard", data_dir).splitlines()[2].split() == [
+        "2",
+        "123",
+        "1",
+        "1",
+        "bob",
+    ]
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])

@@ -95,6 +95,8 @@ def test_the_units_command_serves_the_sockets_that_systemd_passes(tmp_path):
     daemon.launch(
         [
             "systemd-socket-activate",
+            # systemd always names its sockets, and Twisted ignores any that have no name.
+            "--fdname=battleship.socket",
             *(f"--listen=[::ffff:127.0.0.1]:{port}" for port in ports),
             *(f"--setenv={each}" for each in [*variables, f"STATE_DIRECTORY={daemon.data_dir}"]),
             *shlex.split(command.replace("/opt/battleship/bin", str(BIN))),

@@ -10,7 +10,10 @@ from battle.rules.boards import read_board
 from battle.rules.refusal import Refusal
 from battle.service.journal import journal_lines
 from battle.service.listeners import endpoint_string
+from battle.service.open_files import RESERVED_FILES, fit_to_open_files
 from battle.service.options import Options, read_settings, unknown_variables
+from battle.web.limits import WebLimits
+from battle.web.sockets.limits import SocketLimits
 from tests.coop.rig import BOARD, DRAWING, scratch_directory
 
 PROJECT = Path(__file__).parents[2]
@@ -116,6 +119,24 @@ class BoardOptionTests(SynchronousTestCase):
         self.assertIn("no boards", self.refusal(self.folder))
         (self.folder / "bad.txt").write_text("x\n?")
         self.assertIn(f"{self.folder / 'bad.txt'}: line 2", self.refusal(self.folder))
+
+
+class OpenFileTests(SynchronousTestCase):
+    def connections(self, files, *words):
+        fitted = fit_to_open_files(settings(*words), files + RESERVED_FILES)
+        return (
+            fitted.limits(CoopLimits).max_connections,
+            fitted.limits(SocketLimits).max_websockets,
+            fitted.limits(WebLimits).max_http_connections,
+        )
+
+    def test_limits_that_fit_are_kept(self):
+        self.assertEqual(self.connections(26_000), (12_000, 10_000, 4000))
+
+    def test_the_coop_game_comes_first_but_leaves_the_web_a_quarter(self):
+        self.assertEqual(self.connections(19_000), (12_000, 5000, 2000))
+        self.assertEqual(self.connections(2800), (2100, 500, 200))
+        self.assertEqual(self.connections(2800, "--listen=1")[0], 2800)
 
 
 class JournalTests(SynchronousTestCase):

@@ -1,0 +1,17 @@
+"""`make bench`, or `make bench ARGS="coop duels"` for some of the suites."""
+
+import sys
+from importlib import import_module
+
+from battle.service.open_files import raise_open_file_limit
+
+SUITES = ("coop", "leaderboard", "layouts", "duels", "gomoku")
+
+if __name__ == "__main__":
+    chosen, sys.argv[1:] = sys.argv[1:] or SUITES, []
+    if unknown := set(chosen) - set(SUITES):
+        sys.exit(f"No such benchmark: {', '.join(unknown)}. There are: {', '.join(SUITES)}.")
+    raise_open_file_limit()
+    for suite in chosen:
+        print(f"\n== {suite}", flush=True)
+        import_module(f"tests.bench.{suite}").main()

@@ -1,0 +1,75 @@
+"""A leaderboard of 100,000 names, while games are being won."""
+
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from battle.rules.standings import Record
+from battle.store.leaderboard_file import FILE_NAME, encode_record, write_records
+from tests.bench.coop import SHIPS, one_board
+from tests.bench.figures import paced, peak_megabytes, percentile, report
+from tests.coop.speaker import LEADER, NEW
+from tests.live.daemon import Daemon
+from tests.live.tcp_player import TcpPlayer
+
+NAMES = 100_000
+SECONDS = 20
+
+
+def write_leaderboard(directory):
+    rng = Random(1)
+    records = [
+        Record(f"player {number}", wins, wins * rng.randrange(49, 124), 1, "2026-01-01T00:00:00Z")
+        for number in range(NAMES)
+        for wins in [rng.randrange(5)]
+    ]
+    directory.mkdir()
+    write_records(directory / FILE_NAME, [encode_record(record) for record in records])
+
+
+def shots(port):
+    """A shot that is answered with WON has waited for the disk, and is timed as a win."""
+    waits = []
+    with TcpPlayer.playing(port, "steady") as player:
+        for due in paced(0.01, SECONDS):
+            reply = player.fire(0, 0)
+            waits.append((reply.responseType == reply.WON, time.perf_counter() - due))
+            if reply.responseType == reply.WON:
+                player.ask(NEW)
+    return [wait for won, wait in waits if not won]
+
+
+def leaders(port):
+    with TcpPlayer.playing(port, "player 77777") as player:
+        return [
+            time.perf_counter() - due for due in paced(0.1, SECONDS) if player.ask(LEADER).leader
+        ]
+
+
+def wins(port):
+    waits = []
+    for number, _ in enumerate(paced(1, SECONDS)):
+        with TcpPlayer.playing(port, f"player {number * 4999}") as player:
+            player.fire_at(SHIPS[:-1])
+            fired = time.perf_counter()
+            assert "You won" in player.fire(*SHIPS[-1]).message
+            waits.append(time.perf_counter() - fired)
+    return waits
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
+        scratch = Path(folder)
+        write_leaderboard(scratch / "data")
+        launched = time.perf_counter()
+        with Daemon(scratch / "data", one_board(scratch)) as daemon:
+            report("Start with 100,000 names", time.perf_counter() - launched, "s", at_most=3)
+            jobs = [threads.submit(job, daemon.ports["listen"]) for job in (shots, leaders, wins)]
+            shot, leader, won = ([wait * 1000 for wait in job.result()] for job in jobs)
+            report("Shots, p99 from when each was due", percentile(shot, 99), "ms", at_most=20)
+            report("LEADER, median", median(leader), "ms", at_most=10)
+            report("Last shot to WON, worst", max(won), "ms", at_most=500)
+            report("Peak memory", peak_megabytes(daemon.process), "MB")
