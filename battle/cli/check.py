@@ -2,6 +2,7 @@
 
 import argparse
 from functools import partial
+from random import Random
 from typing import Any
 
 from battle.cli.server_options import add_tls_arguments, chosen_trust
@@ -32,7 +33,7 @@ async def _check(reactor: Any, arguments: argparse.Namespace) -> int:
     # One at a time, since two addresses may lead to the same game.
     for address in addresses:
         connect = partial(dial, reactor, address, trust=trust, seconds=STEP_SECONDS)
-        reports.append((str(address), await check_server(reactor, connect)))
+        reports.append((str(address), await check_server(reactor, connect, Random())))
         if not arguments.json:
             if len(reports) > 1:
                 console.line()

@@ -65,8 +65,13 @@ async def _play(reactor: Any, arguments: argparse.Namespace) -> None:
         attended=attended,
     )
     await dial(reactor, address, conversation, trust, REPLY_SECONDS)
+
+    def leave_soon(*_: object) -> None:
+        reactor.callFromThread(conversation.leave)
+
+    console.reader_left = leave_soon
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: reactor.callFromThread(conversation.leave))
+        signal.signal(number, leave_soon)
     keys = None
     if terminal:
         reading = terminal.read_keys(conversation.line_typed, conversation.leave)

@@ -5,13 +5,12 @@ from collections import deque
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from battle.client.aiming import parse_shot
 from battle.client.chart import OUR_MARKS, Chart, is_grid
 from battle.client.link import Link, name_request, shot_request
 from battle.client.pending import Pending
 from battle.client.replies import Lines, Reply
 from battle.client.screen import Screen, Stage, Tone
-from battle.rules.names import clean_name
+from battle.client.typed import parse_shot, typed_name
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
 from battle.wire.generated.request_pb2 import Request
@@ -128,7 +127,7 @@ class Conversation:
     def _play(self, line: str) -> None:
         try:
             if self._stage is Stage.NAME:
-                self._name = clean_name(line)
+                self._name = typed_name(line)
                 self._send(name_request(self._name))
             else:
                 self._command(line.lower())

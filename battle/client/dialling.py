@@ -5,7 +5,7 @@ from typing import Any
 from twisted.internet import error
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
-from twisted.internet.interfaces import IHandshakeListener
+from twisted.internet.interfaces import IHandshakeListener, IReactorTime
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
@@ -24,8 +24,8 @@ class _HandshakeFailed(Exception):
 class _DialledLink(Link):
     """Reaches its listener only once the server is verified, if there is a verifier."""
 
-    def __init__(self, listener: Listener, verifier: Verifier | None) -> None:
-        super().__init__(listener)
+    def __init__(self, clock: IReactorTime, listener: Listener, verifier: Verifier | None) -> None:
+        super().__init__(clock, listener)
         self.ready: Deferred[None] = Deferred(lambda _: self.close())
         self._verifier = verifier
         self._announced = False
@@ -77,6 +77,6 @@ async def dial(
 async def _connect(reactor: Any, address: Address, listener: Listener, trust: Trust | None) -> None:
     endpoint = HostnameEndpoint(reactor, address.host, address.port)
     verifier = Verifier(address.host, trust) if trust else None
-    link = _DialledLink(listener, verifier)
+    link = _DialledLink(reactor, listener, verifier)
     await connectProtocol(wrapClientTLS(verifier, endpoint) if verifier else endpoint, link)
     await link.ready

@@ -3,7 +3,7 @@
 from typing import Protocol, cast
 
 from google.protobuf.message import DecodeError
-from twisted.internet.interfaces import ITCPTransport
+from twisted.internet.interfaces import IReactorTime, ITCPTransport
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
@@ -16,6 +16,8 @@ from battle.wire.generated.response_pb2 import Response
 
 # Several times our own longest reply, a full leaderboard of long names.
 MAX_REPLY_BYTES = 1 << 20
+# After this many replies in a row, the keyboard and the timers get a turn, even in a flood.
+REPLIES_PER_TURN = 64
 
 
 class Listener(Protocol):
@@ -30,8 +32,10 @@ class Listener(Protocol):
 class Link(FramedProtocol):
     max_frame_bytes = MAX_REPLY_BYTES
 
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, clock: IReactorTime, listener: Listener) -> None:
+        self._clock = clock
         self._listener = listener
+        self._in_a_row = 0
         self._fault: str | None = None
 
     def connectionMade(self) -> None:
@@ -43,6 +47,16 @@ class Link(FramedProtocol):
     def close(self) -> None:
         self.discard_frames()
         cast(ITCPTransport, self.transport).loseConnection()
+
+    def dataReceived(self, data: bytes) -> None:
+        self._in_a_row = 0
+        super().dataReceived(data)
+
+    def between_frames(self) -> None:
+        self._in_a_row += 1
+        if self._in_a_row == REPLIES_PER_TURN:
+            self.hold_frames()
+            self._clock.callLater(0, self.release_frames)
 
     def frame_received(self, body: bytes) -> None:
         try:

@@ -59,7 +59,9 @@ class Terminal(Transcript):
         empty = Condition(lambda: not self._session.default_buffer.text)
         keys.add("c-d", filter=empty)(lambda _: typed(None))
         with suppress(asyncio.CancelledError, EOFError):
-            await self._session.prompt_async(key_bindings=keys, handle_sigint=False)
+            await self._session.prompt_async(
+                key_bindings=keys, handle_sigint=False, enable_suspend=True
+            )
 
     def ask(self, stage: Stage) -> None:
         self._stage = stage
@@ -93,9 +95,9 @@ class Terminal(Transcript):
         super().show_farewell(lines)
 
     def close(self) -> None:
-        if self._panel is not None and self._panel.notice:
-            # It may be the server's reason for hanging up, and the panel has just been erased.
-            self._console.print(self._panel.notice[-1])
+        # The panel has just been erased, and with it any reason that the server gave for leaving.
+        notice = self._panel.notice if self._panel else []
+        self._write(*(line for line in notice if line.style == TONES[Tone.TROUBLE]))
 
     def _print(self, *parts: RenderableType) -> None:
         if self._app.is_running:

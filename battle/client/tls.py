@@ -38,10 +38,13 @@ def load_trust(ca_file: Path | None) -> Trust:
         return Trust(trustRoot=ssl.platformTrust())
     try:
         with ca_file.open("rb") as file:
-            pem = decode_text(file.read(MAX_CA_FILE_BYTES))
-        certificates = x509.load_pem_x509_certificates(pem.encode())
+            pem = file.read(MAX_CA_FILE_BYTES + 1)
     except OSError as error:
         raise Refusal("bad_ca", f"Cannot read {ca_file}: {error.strerror}.") from None
+    if len(pem) > MAX_CA_FILE_BYTES:
+        raise Refusal("bad_ca", f"{ca_file} is over the limit of {MAX_CA_FILE_BYTES:,} bytes.")
+    try:
+        certificates = x509.load_pem_x509_certificates(decode_text(pem).encode())
     except (ValueError, Refusal):
         raise Refusal("bad_ca", f"{ca_file} holds no certificate in PEM form.") from None
     roots = ssl.trustRootFromCertificates(

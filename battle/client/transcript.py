@@ -1,6 +1,7 @@
 """The screen that only ever adds lines: for pipes, files and terminals that cannot redraw."""
 
 import sys
+from collections.abc import Callable
 from io import TextIOWrapper
 
 from rich.console import Console, RenderableType
@@ -23,17 +24,21 @@ PROMPTS = {
 }
 
 
-class _Console(Console):
+class Output(Console):
+    reader_left: Callable[[], object] | None = None
+
     def on_broken_pipe(self) -> None:
-        """rich would exit from inside the reactor, without a goodbye to the server."""
+        """As after `| head`. rich would exit from inside the reactor, with no goodbye."""
         self.quiet = True
+        if self.reader_left is not None:
+            self.reader_left()
 
 
-def open_console() -> Console:
+def open_console() -> Output:
     """Standard output, with no escape code unless it is a terminal, and no markup ever."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    return _Console(force_terminal=sys.stdout.isatty(), markup=False, emoji=False, highlight=False)
+    return Output(force_terminal=sys.stdout.isatty(), markup=False, emoji=False, highlight=False)
 
 
 class Transcript:

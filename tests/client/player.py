@@ -21,7 +21,7 @@ class Player:
         screen = Transcript(Console(file=self._output, width=80, force_terminal=False))
         self.conversation = Conversation(self.clock, screen, server="sea:9099", **options)
         self.finished = self.conversation.finished
-        self.wire = Wire(self.conversation, server)
+        self.wire = Wire(self.clock, self.conversation, server)
         self.wire.pump()
 
     def type(self, *lines):

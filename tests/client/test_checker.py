@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
@@ -24,9 +25,9 @@ class CheckerTests(SynchronousTestCase):
         async def connect(listener):
             if len(self.wires) == connections:
                 raise Refusal("unreachable", "Nobody is there.")
-            self.wires.append(Wire(listener, server))
+            self.wires.append(Wire(clock, listener, server))
 
-        checking = Deferred.fromCoroutine(check_server(clock, connect))
+        checking = Deferred.fromCoroutine(check_server(clock, connect, Random(0)))
         while not checking.called and clock.seconds() < PROMISED_SECONDS:
             for wire in list(self.wires):
                 wire.pump()
@@ -89,6 +90,18 @@ class CheckerTests(SynchronousTestCase):
         findings = self.check(FakeServer(hit="always"))
         self.assertEqual(findings[Check.HIT].result, FAILED)
 
+    def test_a_teammate_who_is_first_to_every_cell_is_no_fault_of_the_servers(self):
+        server = FakeServer()
+        answer = server._rowcol
+
+        def after_a_teammate(request, wire):
+            if request.row < server.side:
+                server.opened |= {(request.row, request.column), (0, 6)}
+            return answer(request, wire)
+
+        server._rowcol = after_a_teammate
+        self.finds(server, repeat=SKIPPED)
+
     def test_leaderboards(self):
         self.finds(FakeServer(leader="twice"), leader=DIALECT)
         for habit in ("silence", "close"):
@@ -123,5 +136,5 @@ class CheckerTests(SynchronousTestCase):
 
     def test_a_flood_is_cut_off(self):
         probe = Probe(Clock())
-        Wire(probe).send(*[Response()] * (MAX_UNREAD_REPLIES + 1))
+        Wire(Clock(), probe).send(*[Response()] * (MAX_UNREAD_REPLIES + 1))
         self.assertIn("flood", probe.fault)

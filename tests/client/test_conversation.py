@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.client.conversation import GRACE_SECONDS, REPLY_SECONDS
-from battle.client.link import MAX_REPLY_BYTES
+from battle.client.link import MAX_REPLY_BYTES, REPLIES_PER_TURN
 from battle.client.replies import MAX_LINES
 from battle.rules.refusal import Refusal
 from battle.rules.text import UNSAFE_CHARACTER
@@ -91,7 +91,7 @@ class RefusedNameTests(Case):
         self.assertEqual(player.operations, ["NAME"])
 
     def test_a_name_that_is_not_text(self):
-        self.assertIn("U+DCE9", self.trouble(Player(attended=False, name="Ren\udce9")))
+        self.assertIn("not valid UTF-8", self.trouble(Player(attended=False, name="Ren\udce9")))
 
 
 class LiveUpdateTests(Case):
@@ -195,6 +195,13 @@ class UntrustedServerTests(Case):
         player.wire.send(error("a" * 9999 + "\nb" * 9999))
         shown = player.read()
         self.assertEqual((shown.count("a" * 400), shown.count("b")), (1, MAX_LINES - 1))
+
+    def test_a_flood_takes_turns_with_the_keyboard(self):
+        player = Player()
+        player.wire.link.dataReceived(frame(error("Spam.").SerializeToString()) * 100)
+        self.assertEqual(player.read().count("Spam."), REPLIES_PER_TURN)
+        player.wait(0)
+        self.assertEqual(player.read().count("Spam."), 100 - REPLIES_PER_TURN)
 
     def test_markup_stays_text(self):
         player = Player(FakeServer()).type("[/b][red]:smile:", "1")

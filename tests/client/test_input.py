@@ -3,9 +3,9 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.client.address import parse_address
-from battle.client.aiming import parse_shot
 from battle.client.chart import Chart
 from battle.client.script import MAX_LINE_LENGTH, split_lines
+from battle.client.typed import parse_shot
 from battle.rules.refusal import Refusal
 
 

@@ -9,7 +9,7 @@ import trustme
 from battle.client.address import Address
 from battle.client.checker.probe import Probe
 from battle.client.dialling import dial
-from battle.client.tls import load_trust
+from battle.client.tls import MAX_CA_FILE_BYTES, load_trust
 from battle.rules.refusal import Refusal
 from tests.live.daemon import PATIENCE_SECONDS, Daemon
 from tests.live.test_play import battleship
@@ -87,4 +87,7 @@ def test_a_bad_ca_file_is_named(tmp_path):
         load_trust(tmp_path / "ca.pem")
     (tmp_path / "ca.pem").write_bytes(b"\x30\x82\xff")
     with pytest.raises(Refusal, match=r"ca\.pem holds no certificate"):
+        load_trust(tmp_path / "ca.pem")
+    (tmp_path / "ca.pem").write_bytes(b"\n" * (MAX_CA_FILE_BYTES + 1))
+    with pytest.raises(Refusal, match=r"ca\.pem is over the limit"):
         load_trust(tmp_path / "ca.pem")

@@ -1,6 +1,7 @@
 """The checker's one game: fires at each hidden cell once, and repeats a single shot."""
 
 from collections import Counter
+from random import Random
 
 from battle.client.chart import Chart, Meaning
 from battle.client.checker import verdicts
@@ -13,7 +14,11 @@ from battle.wire.generated.response_pb2 import Response
 
 
 class Game:
-    def __init__(self, probe: Probe, chart: Chart, findings: Findings, pushes: bool) -> None:
+    def __init__(
+        self, probe: Probe, chart: Chart, findings: Findings, pushes: bool, rng: Random
+    ) -> None:
+        self._rng = rng
+        self._alone = True
         self._probe = probe
         self._chart = chart
         self._findings = findings
@@ -41,7 +46,7 @@ class Game:
         self._findings |= {
             Check.ROWCOL: rowcol,
             Check.NUMBERING: verdicts.numbering(self._origin),
-            Check.HIT: verdicts.hit_field(self._openings),
+            Check.HIT: verdicts.hit_field(self._openings, self._alone),
             Check.MARKS: verdicts.marks(self._chart, self._seen_marks),
         }
         return won
@@ -66,12 +71,15 @@ class Game:
     def _plan(self) -> list[Square]:
         """Every square, to be taken from the end.
 
-        The far corner goes first: it is on the board whether the server counts from 0 or 1. In a
-        game that others began, the commonest mark is the likeliest to mean hidden.
+        In a game that others began, the commonest mark is the likeliest to mean hidden. Squares
+        with a 0 go last, when we know whether the server has one. The rest is chance, or two
+        checkers at once would fire in step, and one would never be first to a cell.
         """
         chart = self._chart
         frequency = Counter(map(chart.mark, chart.squares()))
-        return sorted(chart.squares(), key=lambda square: frequency[chart.mark(square)])
+        squares = list(chart.squares())
+        self._rng.shuffle(squares)
+        return sorted(squares, key=lambda square: (frequency[chart.mark(square)], 0 not in square))
 
     def _worth_repeating(self, square: Square, reply: Reply) -> bool:
         """A hit shows more than a miss would: a server may count it twice."""
@@ -89,6 +97,7 @@ class Game:
             # NEW brought no image, so the size was a guess.
             self._targets = self._plan()
         self._changed |= bool(changed)
+        self._alone &= len(changed) <= 1
         self._seen_marks |= self._chart.marks
         if square in changed:
             self._origin = self._origin or 0
@@ -101,5 +110,6 @@ class Game:
     def _take_push(self, reply: Reply) -> bool:
         pushed = self._pushes and reply.is_task_without_hit
         if pushed:
+            self._alone = False
             self._chart.update(reply.image)
         return pushed

@@ -74,7 +74,7 @@ def numbering(origin: int | None) -> Finding:
     return passed("rows and columns count from 0")
 
 
-def hit_field(openings: Sequence[Opening]) -> Finding:
+def hit_field(openings: Sequence[Opening], alone: bool) -> Finding:
     if not openings:
         return skipped("no shot was seen to open a cell")
     unset = sum(opening.hit is None for opening in openings)
@@ -83,8 +83,8 @@ def hit_field(openings: Sequence[Opening]) -> Finding:
     hit_marks = {opening.mark for opening in openings if opening.hit}
     if len(hit_marks) > 1:
         return failed("true for a miss as well as for a hit")
-    # A teammate who gets there first makes it false for a hit, but not twelve times in a row.
-    if not hit_marks and len({opening.mark for opening in openings}) > 1:
+    # A teammate who gets there first rightly makes it false for a hit.
+    if alone and not hit_marks and len({opening.mark for opening in openings}) > 1:
         return failed("false for a hit as well as for a miss")
     return passed("set on every shot, and agrees with the image")
 

@@ -1,6 +1,7 @@
 """The checker's steps, in order. One connection serves if it can: some servers accept no more."""
 
 from collections.abc import Awaitable, Callable
+from random import Random
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -36,18 +37,19 @@ Connect = Callable[[Listener], Awaitable[None]]
 Step = Callable[[], Awaitable[Finding]]
 
 
-async def check_server(clock: IReactorTime, connect: Connect) -> Findings:
-    visit = _Visit(clock, connect)
+async def check_server(clock: IReactorTime, connect: Connect, rng: Random) -> Findings:
+    visit = _Visit(clock, connect, rng)
     await visit.run()
     not_reached = skipped("an earlier step failed")
     return {check: visit.findings.get(check, not_reached) for check in Check}
 
 
 class _Visit:
-    def __init__(self, clock: IReactorTime, connect: Connect) -> None:
+    def __init__(self, clock: IReactorTime, connect: Connect, rng: Random) -> None:
         self.findings: Findings = {}
         self._clock = clock
         self._connect = connect
+        self._rng = rng
         self._probe = Probe(clock)
         self._chart = Chart()
         self._pushes = False
@@ -112,13 +114,13 @@ class _Visit:
         return verdicts.off_board(reply)
 
     async def _play(self) -> None:
-        won = await Game(self._probe, self._chart, self.findings, self._pushes).play()
+        won = await Game(self._probe, self._chart, self.findings, self._pushes, self._rng).play()
         if won is None:
             return
         # With pushes, it is the fair answer to a shot that crossed a teammate's win.
         stray = await self._trailing_error() and not self._pushes
         self.findings[Check.WON] = verdicts.win(won, verdicts.most_found(self._chart, won), stray)
-        self.findings.setdefault(Check.REPEAT, skipped("the game ended too soon"))
+        self.findings.setdefault(Check.REPEAT, skipped("no hit of ours came in time to repeat"))
         if self.findings[Check.LEADER].result is not Result.FAILED:
             await self._step(Check.WIN_LISTED, self._look_for_win)
 

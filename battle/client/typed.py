@@ -1,16 +1,23 @@
-"""A shot, as people type it."""
+"""Shots and names, as people type them."""
 
 import re
 import unicodedata
 from string import ascii_uppercase
 
 from battle.client.chart import Chart
+from battle.rules.names import clean_name
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
 
 _SHOT = re.compile(
     r"\(?\s*(?:(?P<letter>[A-Z])[\s,;]*|(?P<row>[0-9]{1,9})[\s,;]+)(?P<column>[0-9]{1,9})\s*\)?"
 )
+
+
+def typed_name(typed: str) -> str:
+    # Python turns bytes that are not UTF-8, in arguments and in scripts, into these code points.
+    undecoded = re.search(r"[\udc80-\udcff]", typed)
+    return clean_name(typed.encode(errors="surrogatepass") if undecoded else typed)
 
 
 def parse_shot(typed: str, chart: Chart) -> Square:
