@@ -15,8 +15,6 @@ from battle.wire.generated import rooms_pb2 as pb
 # Whatever `json.dumps` takes. A tuple comes back from the store as a list.
 Json = Any
 
-LEVELS = ("easy", "medium", "hard")
-
 
 class Turn(NamedTuple):
     seats: tuple[int, ...]

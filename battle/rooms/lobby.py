@@ -4,10 +4,11 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable
 
+from battle.bots import LEVELS
 from battle.limits.rates import RatePerKey
 from battle.rooms.chat import Line
 from battle.rooms.codes import clean_code, new_code
-from battle.rooms.game import LEVELS, Game
+from battle.rooms.game import Game
 from battle.rooms.listing import Listing
 from battle.rooms.match import Match
 from battle.rooms.passwords import Passwords

@@ -102,7 +102,7 @@ class MatchStore:
         if not self.failing:
             await self.saved()
         if self._closing:
-            raise Refusal("stopping", "The server is stopping.")
+            raise Refusal("busy", "The server is stopping.")
         try:
             answer: T = await self._in_thread(lambda: query(self._database, *arguments, **keywords))
         except sqlite3.Error as error:

@@ -8,10 +8,10 @@ from twisted.internet.defer import DeferredLock
 from twisted.internet.task import deferLater
 from twisted.web.iweb import IRequest
 
+from battle.bots import LEVELS
 from battle.coop.factory import CoopFactory
 from battle.rooms import replay
 from battle.rooms.chat import MAX_CHAT_LENGTH
-from battle.rooms.game import LEVELS
 from battle.rooms.lobby import Lobby
 from battle.rooms.passwords import MAX_PASSWORD_LENGTH
 from battle.rules.names import MAX_NAME_LENGTH

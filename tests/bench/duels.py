@@ -1,7 +1,5 @@
 """Duels over the WebSocket, every move saved: many at a steady pace, then a few flat out."""
 
-import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -10,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tests.bench.duel_load import Echoer, Load, Loop
+from tests.bench.figures import peak_megabytes, percentile, report
 from tests.live.daemon import Daemon
 
 MATCHES = 2_000
@@ -32,17 +31,9 @@ def running_daemon():
     assert "Traceback" not in daemon.log, daemon.log
 
 
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
-
-
 def cpu_seconds(pid):
     threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def verdict(figure, target):
-    return f"target under {target}: {'met' if figure < target else 'MISSED'}"
 
 
 def paced():
@@ -52,14 +43,13 @@ def paced():
             cpu_before = cpu_seconds(daemon.process.pid)
             delays = load.play(PACED_SECONDS, period=1)
             cpu = cpu_seconds(daemon.process.pid) - cpu_before
-            memory = peak_megabytes(daemon.process.pid)
-    median, p99 = (1000 * delays[int(len(delays) * share)] for share in (0.5, 0.99))
-    print(f"{MATCHES:,} matches at a move a second, binary, for {PACED_SECONDS} s")
-    print(f"  moves a second          {len(delays) / PACED_SECONDS:8,.0f}")
-    print(f"  server CPU for a move   {cpu / len(delays) * 1e6:8,.0f} µs")
-    print(f"  to the opponent, median {median:8.1f} ms")
-    print(f"  to the opponent, p99    {p99:8.1f} ms  ({verdict(p99, P99_TARGET_MS)})")
-    print(f"  peak memory             {memory:8.0f} MB  ({verdict(memory, MEMORY_TARGET_MB)})")
+            memory = peak_megabytes(daemon.process)
+    name = f"{MATCHES:,} matches at a move a second"
+    report(f"{name}: moves/s", len(delays) / PACED_SECONDS, "")
+    report("  from a move to the opponent's view, median", percentile(delays, 50) * 1000, "ms")
+    report("  the same, p99", percentile(delays, 99) * 1000, "ms", at_most=P99_TARGET_MS)
+    report("  peak memory", memory, "MB", at_most=MEMORY_TARGET_MB)
+    report("  the server's CPU time for a move", cpu / len(delays) * 1e6, "µs")
 
 
 def most_moves(binary):
@@ -86,14 +76,8 @@ def most_echoes(binary):
 
 
 def main():
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     paced()
-    print(f"{FLAT_OUT_MATCHES} matches flat out, beside as many peers of a bare autobahn echo")
     for name, binary in (("binary", True), ("JSON", False)):
         moves, echoes = most_moves(binary), most_echoes(binary)
-        print(f"  {name:7}{moves:7,.0f} moves/s {echoes:7,.0f} echoes/s  {moves / echoes:.2f}×")
-
-
-if __name__ == "__main__":
-    main()
+        note = f"{moves / echoes:.2f}× a bare autobahn echo's {echoes:,.0f}"
+        report(f"Most moves/s, {FLAT_OUT_MATCHES} matches, {name}", moves, "", note=note)

@@ -13,10 +13,9 @@ from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Factory
 from twisted.web.iweb import IRequest
 
-from battle.coop.admission import Admission
 from battle.coop.factory import CoopFactory
-from battle.coop.limits import CoopLimits
 from battle.limits.addresses import address_key
+from battle.limits.admission import Admission
 from battle.limits.rates import RatePerKey
 from battle.rooms.lobby import Lobby
 from battle.rules.refusal import Refusal
@@ -48,12 +47,7 @@ class SocketFactory(WebSocketServerFactory):
             limits.messages_per_address * BURST_SECONDS, BURST_SECONDS
         )
         self._origins = origins
-        self._admission = Admission(
-            CoopLimits(
-                max_connections=limits.max_websockets,
-                connections_per_address=limits.websockets_per_address,
-            )
-        )
+        self._admission = Admission(limits.max_websockets, limits.websockets_per_address)
         self._all_closed: Deferred[None] | None = None
 
     def add_route(self, app: Klein) -> None:
