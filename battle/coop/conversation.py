@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from google.protobuf.message import DecodeError
-from google.protobuf.unknown_fields import UnknownFieldSet
-
 from battle.coop import replies, wording
 from battle.coop.limits import MAX_ERRORS_BEFORE_GREETING, REPEATS_BEFORE_TASK
 from battle.coop.player import Victory
+from battle.coop.requests import Asked, read_request
 from battle.rules.coop import CoopGame, OffBoard, Shot
 from battle.rules.refusal import Refusal
-from battle.rules.squares import Square
 from battle.wire.coop import ASK_FOR_PUSHES
 from battle.wire.generated.request_pb2 import Request
 
@@ -21,7 +18,6 @@ if TYPE_CHECKING:
     from battle.coop.factory import CoopFactory
 
 _ROWCOL = Request.ROWCOL
-_parse_request = Request.FromString
 
 
 class Conversation:
@@ -44,21 +40,15 @@ class Conversation:
         self._refusals_in_a_row = 0
 
     def request_received(self, body: bytes) -> None:
-        # A fresh message each time: one that is reused never gives its memory back.
         try:
-            request = _parse_request(body)
-        except DecodeError:
-            self._refused_shot = None
-            self._refuse("These bytes are not a protobuf Request.")
-            return
-        if request.operationType == _ROWCOL:
-            self._shot_received(request)
-            return
-        self._refused_shot = None
-        try:
+            request = read_request(body)
+            if request.operation == _ROWCOL:
+                self._shot_received(request)
+                return
             self._menu_request_received(request)
         except Refusal as refusal:
             self._refuse(refusal.message)
+        self._refused_shot = None
 
     def teammate_fired(self, game: CoopGame, shot: Shot) -> None:
         if self._pushes:
@@ -79,10 +69,9 @@ class Conversation:
             self._unheard_victory = victory
         self._connection.release_frames()
 
-    def _menu_request_received(self, request: Request) -> None:
-        operation = request.operationType
+    def _menu_request_received(self, request: Asked) -> None:
+        operation = request.operation
         if operation == Request.NAME:
-            _require_meant_as_name(request)
             self._log_in(request)
         elif operation == Request.QUIT:
             self._send(replies.bye(self.name))
@@ -95,7 +84,7 @@ class Conversation:
         else:
             self._join()
 
-    def _log_in(self, request: Request) -> None:
+    def _log_in(self, request: Asked) -> None:
         if self.name:
             raise Refusal(
                 "second_name",
@@ -106,7 +95,7 @@ class Conversation:
         except Refusal as refusal:
             self._name_refusal = refusal.message
             raise
-        self._lettered = (request.row, request.column) == ASK_FOR_PUSHES
+        self._lettered = request.square == ASK_FOR_PUSHES
         self._pushes |= self._lettered
         self._send(replies.greeting(self.name, self._pushes, self._coop.broadcast_port))
 
@@ -118,16 +107,15 @@ class Conversation:
         news = wording.joined(is_new, len(self._coop.players))
         self._send(replies.task(game, news, self._lettered, None))
 
-    def _shot_received(self, request: Request) -> None:
+    def _shot_received(self, request: Asked) -> None:
         game = self._game
         if game is None:
             self._shot_outside_a_game(request)
             return
-        if not (request.HasField("row") and request.HasField("column")):
-            missing = [field for field in ("row", "column") if not request.HasField(field)]
-            self._refuse_shot(request, wording.missing(missing))
+        square = request.square
+        if square is None:
+            self._refuse_shot(request, wording.missing(request.row, request.column))
             return
-        square = Square(request.row, request.column)
         unheard = game.shots[self._shots_heard :]
         self._awaits_shot_reply = True
         try:
@@ -143,12 +131,12 @@ class Conversation:
                 return
         self._awaits_shot_reply = False
         self._shots_heard = len(game.shots)
-        news = wording.outcome(square, shot, self._lettered)
+        news = wording.outcome(square, None if shot is None else shot.hit, self._lettered)
         if unheard:
             news += wording.meanwhile(unheard, self._lettered)
         self._send(replies.task(game, news, self._lettered, shot is not None and shot.hit))
 
-    def _shot_outside_a_game(self, request: Request) -> None:
+    def _shot_outside_a_game(self, request: Asked) -> None:
         if self._unheard_victory is not None:
             victory, self._unheard_victory = self._unheard_victory, None
             self._refused_shot = None
@@ -158,11 +146,8 @@ class Conversation:
         else:
             self._refuse("Send NAME, and then NEW, before ROWCOL.", hit=False)
 
-    def _refuse_shot(self, request: Request, reason: str) -> None:
-        asked = (
-            request.row if request.HasField("row") else None,
-            request.column if request.HasField("column") else None,
-        )
+    def _refuse_shot(self, request: Asked, reason: str) -> None:
+        asked = request.row, request.column
         self._refusals_in_a_row = self._refusals_in_a_row + 1 if asked == self._refused_shot else 1
         self._refused_shot = asked
         if self._refusals_in_a_row < REPEATS_BEFORE_TASK:
@@ -180,16 +165,3 @@ class Conversation:
         self._send(replies.error(reason, hit))
         if self._errors_before_greeting == MAX_ERRORS_BEFORE_GREETING:
             self._connection.close(linger=True)
-
-
-def _require_meant_as_name(request: Request) -> None:
-    """An unknown operation, an absent one and an empty frame all read as NAME, the default."""
-    if request.HasField("operationType"):
-        return
-    for field in UnknownFieldSet(request):  # type: ignore[attr-defined]
-        if field.field_number == Request.OPERATIONTYPE_FIELD_NUMBER:
-            raise Refusal("unknown_operation", wording.unknown_operation(field.data))
-    if not request.ByteSize():
-        raise Refusal("empty_request", "The request is empty: it needs an operationType.")
-    if not request.HasField("name"):
-        raise Refusal("no_operation", "The request has no operationType and no name.")

@@ -15,7 +15,7 @@ LEADER_ENTRIES = 1000
 LEADER_TABLE_ROWS = 20
 
 _INT32_MAX = 2**31 - 1
-_TASK = Response.TASK
+_TASK_TEXT_TAG = Response(task="").SerializeToString()[:1]
 
 
 def greeting(name: str, pushes: bool, broadcast_port: int | None) -> bytes:
@@ -34,12 +34,19 @@ def error(message: str, hit: bool | None = None) -> bytes:
 
 def task(game: CoopGame, news: str, lettered: bool, hit: bool | None) -> bytes:
     text = news + wording.prompt(game.hits, game.rows, game.columns, lettered)
-    return _framed(Response(responseType=_TASK, task=text, image=game.image, hit=hit))
+    # A string field is its tag and then the same length and bytes as a frame.
+    return frame(_task_but_for_its_text(game.image, hit) + _TASK_TEXT_TAG + frame(text.encode()))
+
+
+@lru_cache(maxsize=8)
+def _task_but_for_its_text(image: str, hit: bool | None) -> bytes:
+    """Building a message is a third of a request's work, and this much is the same for all."""
+    return Response(responseType=Response.TASK, image=image, hit=hit).SerializeToString()
 
 
 def refusal_as_task(game: CoopGame | None, reason: str, lettered: bool) -> bytes:
     if game is None:
-        return _framed(Response(responseType=_TASK, task=reason, hit=False))
+        return _framed(Response(responseType=Response.TASK, task=reason, hit=False))
     return task(game, reason + "\n", lettered, False)
 
 

@@ -35,13 +35,14 @@ def joined(is_new: bool, players: int) -> str:
     return f"You are in the running game, which has {counted(players, 'player')}.\n"
 
 
-def outcome(square: Square, shot: Shot | None, lettered: bool) -> str:
+@lru_cache(maxsize=1024)
+def outcome(square: Square, hit: bool | None, lettered: bool) -> str:
     where = _place(square, lettered)
-    if shot is None:
+    if hit is None:
         return (
             f"{where} is already open.\n" if lettered else f"The cell at {where} is already open.\n"
         )
-    return f"Hit at {where}!\n" if shot.hit else f"Miss at {where}.\n"
+    return f"Hit at {where}!\n" if hit else f"Miss at {where}.\n"
 
 
 def fired(shot: Shot, lettered: bool) -> str:
@@ -78,7 +79,8 @@ def off_board(game: CoopGame, square: Square, lettered: bool) -> str:
     return f"The shot at {_place(square, lettered)} is off the board: {ranges}."
 
 
-def missing(fields: Sequence[str]) -> str:
+def missing(row: int | None, column: int | None) -> str:
+    fields = [field for field, value in [("row", row), ("column", column)] if value is None]
     verb = "is" if len(fields) == 1 else "are"
     return f"The {' and '.join(fields)} of this ROWCOL {verb} missing. A 0 must be set too."
 

@@ -60,7 +60,13 @@ class BattleshipService(Service):
     async def _start(self) -> None:
         settings = self._settings = fit_to_open_files(self._settings, raise_open_file_limit())
         self._started.enter_context(claim_data_dir(settings.data_dir))
-        coop = self._open_coop()
+        # What is loaded now stays for good: collections would walk through it again and again.
+        gc.disable()
+        try:
+            coop = self._open_coop()
+        finally:
+            gc.freeze()
+            gc.enable()
         web = None
         if settings.serves_web:
             web = WebService(self._reactor, settings, coop)
@@ -75,8 +81,6 @@ class BattleshipService(Service):
             web.start()
             self._started.push_async_callback(web.stop)
         self._started.push_async_callback(ports.aclose)
-        # What is loaded by now stays for good, and every full collection would walk through it.
-        gc.freeze()
         self._log.info(
             "Ready. The data, with {names} on the leaderboard, is in {path}",
             names=counted(len(coop.leaderboard.standings), "name"),

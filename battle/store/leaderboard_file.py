@@ -2,7 +2,9 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Sequence
+from json.encoder import encode_basestring as _quote
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,6 @@ VERSION = 1
 LINES_PER_WRITE = 4096
 
 _FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": str}
-_quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def encode_record(record: Record) -> bytes:
@@ -61,14 +62,13 @@ def read_records(path: Path) -> list[Record]:
     except (Refusal, ValueError, RecursionError) as error:
         raise _damaged(path, str(error).rstrip(".")) from None
     players = _players_of(document, path)
-    records: dict[str, Record] = {}
-    for number, fields in enumerate(players, start=1):
-        if fault := _player_fault(fields):
-            raise _damaged(path, f"player {number} {fault}")
-        if fields["name"] in records:
-            raise _damaged(path, f"{fields['name']!r} is listed twice")
-        records[fields["name"]] = Record(**fields)
-    return list(records.values())
+    if _fault_among(players):
+        faults = enumerate((_fault_among([player]) for player in players), start=1)
+        raise _damaged(path, next(f"player {number} {fault}" for number, fault in faults if fault))
+    for name, times in Counter(player["name"] for player in players).most_common(1):
+        if times > 1:
+            raise _damaged(path, f"{name!r} is listed twice")
+    return [Record(**player) for player in players]
 
 
 def _players_of(document: Any, path: Path) -> list[Any]:
@@ -86,19 +86,22 @@ def _players_of(document: Any, path: Path) -> list[Any]:
     raise _damaged(path, 'it lacks a known "version" or a list of "players"')
 
 
-def _player_fault(fields: Any) -> str | None:
-    if not isinstance(fields, dict) or fields.keys() != _FIELD_TYPES.keys():
-        return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
+def _fault_among(players: list[Any]) -> str | None:
+    """Checks a field at a time, which is several times faster than a player at a time."""
+    fields = _FIELD_TYPES.keys()
+    if not all(isinstance(player, dict) and player.keys() == fields for player in players):
+        return f"does not have exactly the fields {', '.join(fields)}"
     for field, kind in _FIELD_TYPES.items():
-        if type(fields[field]) is not kind or not _is_plausible(fields[field]):
+        values = [player[field] for player in players]
+        if not (set(map(type, values)) <= {kind} and _are_plausible(values, kind)):
             return f'has a bad "{field}"'
     return None
 
 
-def _is_plausible(value: int | str) -> bool:
-    if isinstance(value, int):
-        return value >= 0
-    return bool(value) and not UNSAFE_CHARACTER.search(value)
+def _are_plausible(values: list[Any], kind: type) -> bool:
+    if kind is int:
+        return not values or bool(min(values) >= 0)
+    return all(values) and not UNSAFE_CHARACTER.search("".join(values))
 
 
 def _damaged(path: Path, reason: str) -> Refusal:

@@ -1,5 +1,6 @@
 """Messages preceded by their length as a varint, as Java's `writeDelimitedTo` sends them."""
 
+from functools import lru_cache
 from typing import cast
 
 from twisted.internet.interfaces import IPushProducer
@@ -8,19 +9,19 @@ from twisted.internet.protocol import Protocol
 # Enough for any 32-bit length, which is all that protobuf's own writers produce.
 MAX_LENGTH_BYTES = 5
 
-_SHORT_LENGTHS = [bytes([size]) for size in range(0x80)]
-
 
 def frame(body: bytes) -> bytes:
-    size = len(body)
-    if size < 0x80:
-        return _SHORT_LENGTHS[size] + body
+    return _varint(len(body)) + body
+
+
+@lru_cache(maxsize=1024)
+def _varint(size: int) -> bytes:
     prefix = bytearray()
     while size >= 0x80:
         prefix.append(size & 0x7F | 0x80)
         size >>= 7
     prefix.append(size)
-    return bytes(prefix) + body
+    return bytes(prefix)
 
 
 class FramedProtocol(Protocol):

@@ -1,0 +1,47 @@
+"""Coverage-guided fuzzing, outside CI. After `pip install atheris`:
+
+python -m tests.fuzz framing|requests|board -max_total_time=180
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from battle.rules.boards import MAX_SIDE, SHIP_CELLS, read_board
+from battle.rules.refusal import Refusal
+from tests.coop.rig import Rig
+from tests.wire.collector import collect
+
+
+def framing(data):
+    step = data[0] % 16 + 1 if data else 1
+    chunks = [data[start : start + step] for start in range(0, len(data), step)]
+    assert collect(chunks, limit=300) == collect([data], limit=300)
+
+
+def requests(data):
+    with tempfile.TemporaryDirectory() as directory:
+        rig = Rig(Path(directory))
+        for client in (rig.connect(), rig.playing("ann", pushes=True)):
+            client.write(data)
+            assert all(response.HasField("responseType") for response in client.heard())
+        rig.clock.advance(1)
+        assert len(rig.saved()) == len(rig.coop.leaderboard.standings)
+
+
+def board(data):
+    with suppress(Refusal):
+        read = read_board(data)
+        assert len(read.ship_cells) == SHIP_CELLS
+        assert all(row < read.rows and column < read.columns for row, column in read.ship_cells)
+        assert max(read.rows, read.columns) <= MAX_SIDE
+
+
+if __name__ == "__main__":
+    import atheris
+
+    target = {"framing": framing, "requests": requests, "board": board}[sys.argv.pop(1)]
+    atheris.instrument_all()
+    atheris.Setup(sys.argv, target)
+    atheris.Fuzz()
