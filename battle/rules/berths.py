@@ -1,7 +1,7 @@
 """Every place where a ship can lie, with sets of squares as the bits of an integer."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from battle.rules.fleets import SIDE, SQUARES, Ship, on_board
@@ -12,6 +12,7 @@ WHOLE_BOARD = (1 << len(SQUARES)) - 1
 
 class Berth(NamedTuple):
     ship: Ship
+    length: int
     hull: int
     hull_and_surroundings: int
 
@@ -50,6 +51,11 @@ def berths(length: int) -> tuple[Berth, ...]:
     return tuple(_berth(ship) for ship in sorted(ships) if on_board(ship.last))
 
 
+@lru_cache(maxsize=32)
+def free_berths(length: int, blocked: int) -> tuple[Berth, ...]:
+    return tuple(berth for berth in berths(length) if not berth.hull & blocked)
+
+
 def _berth(ship: Ship) -> Berth:
     (top, left), (bottom, right) = ship
     around = (
@@ -57,4 +63,4 @@ def _berth(ship: Ship) -> Berth:
         for row in range(top - 1, bottom + 2)
         for column in range(left - 1, right + 2)
     )
-    return Berth(ship, bits_of(ship.squares), bits_of(filter(on_board, around)))
+    return Berth(ship, ship.length, bits_of(ship.squares), bits_of(filter(on_board, around)))

@@ -1,5 +1,6 @@
 """What a player knows of the enemy's board, which is all that a bot is given."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from battle.rules.fleets import SQUARES, RuleSet, Ship
@@ -16,6 +17,11 @@ class Chart:
     sunk: frozenset[Ship] = frozenset()
     icebergs: frozenset[Square] = frozenset()
     mines: frozenset[Square] = frozenset()
+
+    @property
+    def afloat(self) -> Counter[int]:
+        """How many ships of each length."""
+        return Counter(self.rules.lengths) - Counter(ship.length for ship in self.sunk)
 
     @property
     def water(self) -> frozenset[Square]:

@@ -27,7 +27,12 @@ def read_chart(text: str) -> Chart:
         if len(set(marks[name])) > most:
             raise _bad(f"A board in {rules.name} has {counted(most, name[:-1])}.")
     sunk = _sunk_ships(rules, wrecks)
-    return Chart(rules, sunk=sunk, **{name: frozenset(marks[name]) for name in _MARKS})
+    chart = Chart(rules, sunk=sunk, **{name: frozenset(marks[name]) for name in _MARKS})
+    if len(chart.hits) > sum(length - 1 for length in chart.afloat.elements()):
+        raise _bad(f"No {rules.name} fleet fits: the ships afloat cannot hold so many hits.")
+    if not chart.afloat:
+        raise Refusal("game_over", "Every ship is sunk: there is nothing left to fire at.")
+    return chart
 
 
 def _check_squares(lists: dict[str, list[Square]]) -> None:

@@ -7,7 +7,7 @@ the ship that clashed would favour some layouts, and can reach a dead end.
 from collections.abc import Iterable
 from random import Random
 
-from battle.rules.berths import berths, bits_of
+from battle.rules.berths import bits_of, free_berths
 from battle.rules.fleets import Fleet, RuleSet
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
@@ -31,7 +31,7 @@ def deal(rules: RuleSet, rng: Random, blocked: Iterable[Square] = ()) -> Fleet:
 
 
 def _deal_touching(lengths: tuple[int, ...], rng: Random, blocked: int) -> Fleet | None:
-    choices = [[berth for berth in berths(size) if not berth.hull & blocked] for size in lengths]
+    choices = [free_berths(length, blocked) for length in lengths]
     if not all(choices):
         return None
     for _ in range(MAX_DRAWS):

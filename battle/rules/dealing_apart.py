@@ -1,49 +1,90 @@
-"""Dealing ships that may not touch, where only one draw in thousands is legal."""
+"""Dealing ships that may not touch, where only one draw in thousands is legal.
+
+Many draws go side by side, two ships at a time from a table of the pairs that keep apart. That
+leaves out only draws that would have been thrown away, so every layout is still as likely.
+"""
 
 from functools import lru_cache
 from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from battle.rules.berths import Berth, berths
+from battle.rules.berths import free_berths
 from battle.rules.fleets import Fleet
 
-# One russian draw in 3,900 is legal, so four batches in five hold a fleet.
-BATCH = 6000
+# Two batches in three hold a russian fleet. A seed's fleet depends on this number.
+BATCH = 4000
+# They only all fail if there is no room.
 MAX_BATCHES = 200
+_LARGEST_DRAW = 2**16 - 1
+
+
+class _Group(NamedTuple):
+    """A row for each way to lay a few ships. A set of squares takes two 64-bit columns."""
+
+    lengths: tuple[int, ...]
+    berths: NDArray[Any]
+    hulls: NDArray[np.uint64]
+    claims: NDArray[np.uint64]
 
 
 def deal_apart(lengths: tuple[int, ...], rng: Random, blocked: int) -> Fleet | None:
-    choices = [_free_berths(length, blocked) for length in lengths]
-    if not all(choices):
+    groups = [_group(lengths[start : start + 2], blocked) for start in range(0, len(lengths), 2)]
+    if not all(len(group.berths) for group in groups):
         return None
-    generator = np.random.default_rng(rng.getrandbits(128))
     for _ in range(MAX_BATCHES):
-        drawn: list[NDArray[np.int64]] = []
-        count = BATCH
-        for length, free in zip(lengths, choices, strict=True):
-            newest = generator.integers(len(free), size=count)
-            legal = np.ones(count, bool)
-            for earlier, picks in zip(lengths, drawn, strict=False):
-                legal &= _apart(earlier, length, blocked)[picks, newest]
-            drawn = [picks[legal] for picks in (*drawn, newest)]
-            count = len(drawn[0])
-        if count:
-            return tuple(free[picks[0]].ship for free, picks in zip(choices, drawn, strict=True))
+        if rows := _first_legal_draw(groups, rng):
+            return tuple(
+                free_berths(length, blocked)[berth].ship
+                for group, row in zip(groups, rows, strict=True)
+                for length, berth in zip(group.lengths, group.berths[row], strict=True)
+            )
     return None
 
 
-@lru_cache(maxsize=16)
-def _free_berths(length: int, blocked: int) -> list[Berth]:
-    return [berth for berth in berths(length) if not berth.hull & blocked]
+def _first_legal_draw(groups: list[_Group], rng: Random) -> list[int]:
+    """A row of each group, or nothing."""
+    first_rows = _draw(len(groups[0].berths), BATCH, rng)
+    claimed = groups[0].claims.take(first_rows, axis=0)
+    stages = []
+    for group in groups[1:]:
+        rows = _draw(len(group.berths), len(claimed), rng)
+        overlap = group.hulls.take(rows, axis=0) & claimed[: len(rows)]
+        (legal,) = (overlap[:, 0] | overlap[:, 1] == 0).nonzero()
+        if not len(legal):
+            return []
+        rows = rows[legal]
+        claimed = claimed.take(legal, axis=0) | group.claims.take(rows, axis=0)
+        stages.append((rows, legal))
+    chosen, draw = [], 0
+    for rows, legal in reversed(stages):
+        chosen.append(rows[draw])
+        draw = legal[draw]
+    return [first_rows[draw], *reversed(chosen)]
 
 
-@lru_cache(maxsize=32)
-def _apart(one: int, other: int, blocked: int) -> NDArray[np.bool_]:
-    return np.array(
-        [
-            [not a.hull_and_surroundings & b.hull for b in _free_berths(other, blocked)]
-            for a in _free_berths(one, blocked)
-        ]
-    )
+def _draw(choices: int, most: int, rng: Random) -> NDArray[Any]:
+    """Not NumPy's generator, whose numbers may change with its version and a seed's fleet too."""
+    numbers = np.frombuffer(rng.randbytes(2 * most), "<u2")
+    each = _LARGEST_DRAW // choices
+    return (numbers.compress(numbers < each * choices) // each).astype(np.intp)
+
+
+@lru_cache(maxsize=8)
+def _group(lengths: tuple[int, ...], blocked: int) -> _Group:
+    berths = np.zeros((1, 0), np.uint8)
+    hulls = claims = np.zeros((1, 2), np.uint64)
+    for length in lengths:
+        free = free_berths(length, blocked)
+        hull = _halves([berth.hull for berth in free])
+        claim = _halves([berth.hull_and_surroundings for berth in free])
+        earlier, added = np.nonzero(~(claims[:, None] & hull).any(axis=2))
+        berths = np.column_stack([berths[earlier], added.astype(np.uint8)])
+        hulls, claims = hulls[earlier] | hull[added], claims[earlier] | claim[added]
+    return _Group(lengths, berths, hulls, claims)
+
+
+def _halves(square_sets: list[int]) -> NDArray[np.uint64]:
+    return np.array([divmod(bits, 2**64) for bits in square_sets], np.uint64).reshape(-1, 2)

@@ -38,11 +38,13 @@ def reasons_against(
     name_square: Naming = attrgetter("label"),
 ) -> Iterator[Reason]:
     """At most one reason for each ship, in their order, and then one for each missing length."""
+    fleet, ice = tuple(ships), bits_of(icebergs)
+    if _is_legal(rules, fleet, ice):
+        return
     unused = list(zip(rules.lengths, rules.ship_names, strict=True))
-    ice = bits_of(icebergs)
     placed: list[tuple[str, Berth]] = []
     claimed = 0
-    for position, ship in enumerate(ships):
+    for position, ship in enumerate(fleet):
         name = _take_name(unused, ship.length)
         berth = berth_by_ship().get(ship)
         if name and berth and not berth.hull & (claimed | ice):
@@ -56,6 +58,17 @@ def reasons_against(
         names = " and ".join(dict.fromkeys(name for size, name in unused if size == length))
         missing = f"{counted(count, 'ship')} of length {length} ({names})"
         yield Reason("missing_ship", f"The fleet lacks {missing}.")
+
+
+def _is_legal(rules: RuleSet, fleet: Fleet, claimed: int) -> bool:
+    """The common case, which needs no names and is several times as fast without them."""
+    lengths = []
+    for berth in map(berth_by_ship().get, fleet):
+        if berth is None or berth.hull & claimed:
+            return False
+        claimed |= berth.claim(rules.may_touch)
+        lengths.append(berth.length)
+    return sorted(lengths) == sorted(rules.lengths)
 
 
 def _take_name(unused: list[tuple[int, str]], wanted: int) -> str | None:

@@ -3,7 +3,7 @@
 from random import Random
 
 from battle.bots.fleet.posterior import berth_chances
-from battle.bots.fleet.tables import afloat, marked, tables
+from battle.bots.fleet.tables import Position
 from battle.rules.chart import Chart
 from battle.rules.fleets import SIDE, SQUARES
 from battle.rules.refusal import Refusal
@@ -16,11 +16,9 @@ _DECIMALS = 6
 
 def advise(chart: Chart) -> tuple[Square, list[list[float]]]:
     """The likeliest square, and each square's chance by row. A chart always gets the same."""
-    if not afloat(chart) and not chart.hits:
-        raise Refusal("game_over", "Every ship is sunk: there is nothing left to fire at.")
-    chances = berth_chances(chart, Random(0), SAMPLE_SIZES)
+    position = Position(chart)
+    chances = berth_chances(position, Random(0), SAMPLE_SIZES)
     if chances is None:
         raise Refusal("impossible_position", f"No {chart.rules.name} fleet fits this position.")
-    heat = (chances @ tables(chart.rules).hull * (1 - marked(chart.hits))).clip(0, 1)
-    heat = heat.round(_DECIMALS)
+    heat = position.heat(chances).clip(0, 1).round(_DECIMALS)
     return SQUARES[heat.argmax()], heat.reshape(SIDE, SIDE).tolist()

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from battle.bots.fleet.estimate import estimated_chances
-from battle.bots.fleet.tables import Array, afloat, marked, possible_berths, tables
+from battle.bots.fleet.tables import Array, Position
 from battle.rules.chart import Chart
 from battle.rules.fleets import SQUARES
 from battle.rules.squares import Square
@@ -16,13 +16,13 @@ _JITTER = 0.005
 
 
 def hard_shot(chart: Chart, rng: Random) -> Square:
-    table = tables(chart.rules)
-    heat = estimated_chances(chart) @ table.hull
-    heat *= 1 - marked(chart.hits)
-    lengths = [length for length in afloat(chart) if length > 1]
+    position = Position(chart)
+    table = position.tables
+    heat = position.heat(estimated_chances(position))
+    lengths = [length for length in position.afloat if length > 1]
     if lengths and not chart.hits:
         rows = table.rows_of_length[min(lengths)]
-        heat *= (1 + 0.15 * _in_pattern(table.hull[rows][possible_berths(chart)[rows]])) ** 2
+        heat *= (1 + 0.15 * _in_pattern(table.hull[rows][position.possible[rows]])) ** 2
     jitter = np.frombuffer(rng.randbytes(len(SQUARES)), np.uint8) * (_JITTER / 255)
     return SQUARES[int((heat * (1 + jitter)).argmax())]
 
@@ -33,9 +33,9 @@ def _in_pattern(hulls: Array) -> Array:
     Squares bid for the hulls through them, and what a square wins is its next bid, cubed. The
     winners settle into a chequerboard or diagonals, fitted to the water that is left.
     """
-    through = won = hulls.sum(axis=0, dtype=float)
+    through = won = hulls.sum(axis=0)
     for _ in range(_BIDDING_ROUNDS):
-        bids = won**3
+        bids = won * won * won
         won = bids * ((1 / (hulls @ bids)) @ hulls)
     share: Array = won / np.maximum(through, 1)
     return share

@@ -5,14 +5,13 @@ While the partial fleets are few, all are kept and the result is exact. Beyond t
 sample of them goes on (sequential Monte Carlo).
 """
 
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 import numpy as np
 
-from battle.bots.fleet.tables import Array, afloat, marked, possible_berths, tables
-from battle.rules.chart import Chart
+from battle.bots.fleet.tables import Array, Position
 
 # Roughly one over the chance that a given square holds a ship.
 _WORTH_OF_A_HIT = 5.0
@@ -24,41 +23,34 @@ class _Unlucky(Exception):
     """No fleet was found, but some were never looked at."""
 
 
-def berth_chances(chart: Chart, rng: Random, sample_sizes: Sequence[int]) -> Array | None:
-    """Each size is tried until one finds a fleet. None if no fleet fits."""
-    ships = afloat(chart)
-    # A ship that is hit in every square is not afloat.
-    spare = sum(length - 1 for length in ships.elements()) - len(chart.hits)
-    if spare < 0 or not ships:
-        return None
-    position = _Position(chart, ships, spare)
+def berth_chances(position: Position, rng: Random, sample_sizes: Sequence[int]) -> Array | None:
+    """With a ship afloat, each size is tried until one finds a fleet. None if none fits."""
+    builder = _FleetBuilder(position)
     for size in sample_sizes:
-        try:
-            return position.chances(rng, size)
-        except _Unlucky:
-            continue
+        with suppress(_Unlucky):
+            return builder.chances(rng, size)
     return None
 
 
-class _Position:
+class _FleetBuilder:
     """A fleet has tasks to do: to cover each hit, and to use each length so many times."""
 
-    def __init__(self, chart: Chart, ships: Counter[int], spare: int) -> None:
-        _, length, hull, _, clash = tables(chart.rules)
+    def __init__(self, position: Position) -> None:
+        ships = position.afloat
         lengths = sorted(ships, reverse=True)
-        hits = marked(chart.hits)
-        covered = hull @ hits
         # From here on, only the berths that are worth a thought.
-        self._rows = possible_berths(chart) & np.isin(length, lengths)
-        length, hull, covered = length[self._rows], hull[self._rows], covered[self._rows]
+        self._rows = position.possible & np.isin(position.tables.length, lengths)
+        self._clash = (position.tables.clash > 0)[self._rows][:, self._rows].copy()
+        length, hits_in = position.tables.length[self._rows], position.hits_in[self._rows]
+        covered = np.bitwise_count(hits_in)
         has_length = length[:, None] == lengths
-        self._clash = (clash > 0)[self._rows][:, self._rows].copy()
         self._ships = ships.total()
-        self._hits = len(chart.hits)
+        self._hits = position.hit_count
         self._tasks = np.array([1] * self._hits + [ships[each] for each in lengths], np.int8)
-        self._does = np.hstack([hull[:, hits > 0] > 0, has_length])
+        self._does = np.hstack([hits_in[:, None] >> np.arange(self._hits) & 1 > 0, has_length])
         self._length_task = self._hits + has_length.argmax(axis=1)
-        self._spare = spare
+        # How many more hits the ships could hold and stay afloat.
+        self._spare = sum(each - 1 for each in ships.elements()) - self._hits
         self._uses_spare = length - 1 - covered
         # Every whole fleet has the same product of these, so they bias nothing. They only steer
         # the sample towards the partial fleets that are likeliest to be completed.

@@ -1,7 +1,5 @@
-"""A rule set's berths as arrays with a row for each berth, and those that a chart leaves."""
+"""A rule set's berths as arrays with a row for each berth, and a chart in their terms."""
 
-from collections import Counter
-from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,7 +9,6 @@ from numpy.typing import NDArray
 from battle.rules.berths import berth_by_ship, berths, bits_of
 from battle.rules.chart import Chart
 from battle.rules.fleets import SQUARES, RuleSet
-from battle.rules.squares import Square
 
 Array = NDArray[Any]
 
@@ -36,29 +33,33 @@ def tables(rules: RuleSet) -> Tables:
     return Tables(rows, length, hull, claim, np.minimum(claim @ hull.T, 1))
 
 
-def afloat(chart: Chart) -> Counter[int]:
-    """How many ships of each length."""
-    return Counter(chart.rules.lengths) - Counter(ship.length for ship in chart.sunk)
+class Position:
+    """A chart in terms of berths."""
 
+    def __init__(self, chart: Chart) -> None:
+        self.tables = _, length, hull, claim, _ = tables(chart.rules)
+        self.afloat = chart.afloat
+        self.hit_count = len(chart.hits)
+        self._hits = _row(bits_of(chart.hits))
+        closed = bits_of(chart.water)
+        for ship in chart.sunk:
+            closed |= berth_by_ship()[ship].claim(chart.rules.may_touch)
+        # As far as can be told without placing the other ships.
+        self.possible: Array = hull @ _row(closed) == 0
+        # The hits are numbered, and each berth has a bit set for each that it covers.
+        self.hits_in: Array = np.zeros(len(hull), int)
+        if chart.hits:
+            columns = np.flatnonzero(self._hits)
+            under = hull[:, columns]
+            self.hits_in = (under @ 2.0 ** np.arange(self.hit_count)).astype(int)
+            covered = np.bitwise_count(self.hits_in)
+            # A ship that is hit in every square is not afloat, and none may lie beside a hit.
+            self.possible &= (covered < length) & (claim @ self._hits == covered)
 
-def possible_berths(chart: Chart) -> Array:
-    """Whether a ship could lie in each, as far as can be told without placing the others."""
-    _, length, hull, claim, _ = tables(chart.rules)
-    closed = bits_of(chart.water)
-    for ship in chart.sunk:
-        closed |= berth_by_ship()[ship].claim(chart.rules.may_touch)
-    possible: Array = hull @ _row(closed) == 0
-    if chart.hits:
-        hits = marked(chart.hits)
-        covered = hull @ hits
-        # A ship that is hit in every square is not afloat, and one may not lie beside a hit.
-        possible &= (covered < length) & (claim @ hits == covered)
-    return possible
-
-
-def marked(squares: Iterable[Square]) -> Array:
-    """1 for each of `squares` and 0 for the rest of the board."""
-    return _row(bits_of(squares))
+    def heat(self, chances: Array) -> Array:
+        """From each berth's chance, each unopened square's."""
+        heat: Array = chances @ self.tables.hull * (1 - self._hits)
+        return heat
 
 
 def _row(bits: int) -> Array:

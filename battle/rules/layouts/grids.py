@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
+from operator import attrgetter
 
 from battle.rules.berths import Berth, berth_by_ship
-from battle.rules.fleets import SIDE, SQUARES, Fleet, RuleSet, Ship
+from battle.rules.fleets import SQUARES, Fleet, RuleSet, Ship
 
 
 def readings(rules: RuleSet, covered: int) -> list[Fleet]:
@@ -19,7 +20,7 @@ def readings(rules: RuleSet, covered: int) -> list[Fleet]:
 
 
 def _by_column(ships: Iterable[Ship]) -> Fleet:
-    return tuple(sorted(ships, key=lambda ship: (ship.first.column, ship.first.row)))
+    return tuple(sorted(ships, key=attrgetter("first.column", "first.row")))
 
 
 def _tilings(covered: int, lengths: tuple[int, ...]) -> Iterator[Fleet]:
@@ -27,29 +28,33 @@ def _tilings(covered: int, lengths: tuple[int, ...]) -> Iterator[Fleet]:
         yield ()
         return
     for berth in _fits_at_first_square(covered):
-        if berth.ship.length in lengths:
+        if berth.length in lengths:
             others = list(lengths)
-            others.remove(berth.ship.length)
+            others.remove(berth.length)
             for rest in _tilings(covered ^ berth.hull, tuple(others)):
                 yield (berth.ship, *rest)
 
 
 def _longest_runs(covered: int) -> Iterator[Ship]:
     while covered:
-        longest = _fits_at_first_square(covered)[-1]
+        longest = max(_fits_at_first_square(covered), key=attrgetter("length"))
         yield longest.ship
         covered ^= longest.hull
 
 
 def _fits_at_first_square(covered: int) -> list[Berth]:
-    """In reading order, the first covered square can only be a ship's first end. Shortest first."""
-    starting = _berths_by_first_square()[(covered & -covered).bit_length() - 1]
-    return [berth for berth in starting if berth.hull & covered == berth.hull]
+    """In reading order, the first covered square can only be a ship's first end."""
+    fitting = []
+    for ever_longer in _berths_from((covered & -covered).bit_length() - 1):
+        for berth in ever_longer:
+            if berth.hull & covered != berth.hull:
+                break
+            fitting.append(berth)
+    return fitting
 
 
 @cache
-def _berths_by_first_square() -> list[list[Berth]]:
-    starting: list[list[Berth]] = [[] for _ in SQUARES]
-    for ship, berth in berth_by_ship().items():
-        starting[ship.first.row * SIDE + ship.first.column].append(berth)
-    return starting
+def _berths_from(first: int) -> list[list[Berth]]:
+    """Those that run across, and those that run down."""
+    starting = [berth for ship, berth in berth_by_ship().items() if ship.first == SQUARES[first]]
+    return [[berth for berth in starting if berth.ship.vertical is down] for down in (False, True)]

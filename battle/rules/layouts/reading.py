@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,7 +26,6 @@ _SHIPS = re.compile(rf"(?:\s*+{_SHIP.pattern})*+\s*")
 _GRID = re.compile(rf"[{WATER}{HULL}\s]*", re.IGNORECASE)
 _JSON = re.compile(r'\s*\{\s*"')
 _BITS = str.maketrans({WATER: "0", WATER.upper(): "0", HULL: "1"})
-_SQUARE_AT = {(str(square.column), str(square.row)): square for square in SQUARES}
 
 
 class Layout(NamedTuple):
@@ -53,13 +53,12 @@ def read_layout(rules: RuleSet, text: str, *, with_shots: bool) -> Layout:
 def _read_list(text: str) -> Layout:
     _expect(_SHIPS, text, 0, "a ship such as {{0 0} {0 3}}")
     # Reading more ships than the board has squares could not change the verdict.
-    found = list(islice(_SHIP.finditer(text), len(SQUARES)))
-    fleet = tuple(
-        Ship.between(_square(ship.group(1, 2)), _square(ship.group(3, 4))) for ship in found
-    )
+    fleet = tuple(map(_ship, _SHIP.findall(text)[: len(SQUARES)]))
 
     def place_of(reason: Reason) -> str:
-        return _line_at(text, found[-1 if reason.ship is None else reason.ship].start())
+        return _line_of_match(
+            _SHIP, text, 0, len(fleet) - 1 if reason.ship is None else reason.ship
+        )
 
     return Layout([fleet], place_of)
 
@@ -89,12 +88,13 @@ def _read_grid(rules: RuleSet, text: str) -> Layout:
 def _read_shots(text: str, start: int) -> frozenset[Square]:
     _expect(_POINTS, text, start, "a shot such as {3 7}")
     points = _POINT.findall(text, start)
-    shots = {numbers: _square(numbers) for numbers in dict.fromkeys(points)}
-    for numbers, shot in shots.items():
-        if not on_board(shot):
-            written = next(islice(_POINT.finditer(text, start), points.index(numbers), None))
-            raise _unreadable(text, written.start(), f"the shot {point(shot)} is off the board")
-    return frozenset(shots.values())
+    shots = []
+    for numbers in dict.fromkeys(points):
+        shots.append(_square(*numbers))
+        if not on_board(shots[-1]):
+            line = _line_of_match(_POINT, text, start, points.index(numbers))
+            raise _bad(line, f"the shot {point(shots[-1])} is off the board")
+    return frozenset(shots)
 
 
 def _read_json(rules: RuleSet, text: str, with_shots: bool) -> Layout:
@@ -122,9 +122,13 @@ def _read_json(rules: RuleSet, text: str, with_shots: bool) -> Layout:
     return Layout([tuple(fleet)], place_of, frozenset(shots))
 
 
-def _square(numbers: tuple[str, ...]) -> Square:
-    x, y = numbers
-    return _SQUARE_AT.get((x, y)) or Square(int(y), int(x))
+@lru_cache(maxsize=2048)
+def _ship(numbers: tuple[str, ...]) -> Ship:
+    return Ship.between(_square(*numbers[:2]), _square(*numbers[2:]))
+
+
+def _square(x: str, y: str) -> Square:
+    return Square(int(y), int(x))
 
 
 def _expect(pattern: re.Pattern[str], text: str, start: int, wanted: str) -> None:
@@ -133,6 +137,10 @@ def _expect(pattern: re.Pattern[str], text: str, start: int, wanted: str) -> Non
     if end < len(text):
         found = text[end : end + 20].splitlines()[0]
         raise _unreadable(text, end, f"expected {wanted}, but found {found!a}")
+
+
+def _line_of_match(pattern: re.Pattern[str], text: str, start: int, place: int) -> str:
+    return _line_at(text, next(islice(pattern.finditer(text, start), place, None)).start())
 
 
 def _line_at(text: str, offset: int) -> str:
