@@ -2,8 +2,6 @@
 
 from random import Random
 
-from battle.bots.fleet.posterior import berth_chances
-from battle.bots.fleet.tables import Position
 from battle.rules.chart import Chart
 from battle.rules.fleets import SIDE, SQUARES
 from battle.rules.refusal import Refusal
@@ -16,6 +14,10 @@ _DECIMALS = 6
 
 def advise(chart: Chart) -> tuple[Square, list[list[float]]]:
     """The likeliest square, and each square's chance by row. A chart always gets the same."""
+    # The daemon imports this module only to name the function to a worker, and needs no NumPy.
+    from battle.bots.fleet.posterior import berth_chances
+    from battle.bots.fleet.tables import Position
+
     position = Position(chart)
     chances = berth_chances(position, Random(0), SAMPLE_SIZES)
     if chances is None:
