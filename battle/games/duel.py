@@ -4,6 +4,7 @@ The set-up is each seat's icebergs, as [row, column]. The events are ["deploy", 
 ships as [row, column, vertical], ["fire", row, column] and ["pass"].
 """
 
+from functools import cache
 from random import Random
 
 from twisted.internet.defer import Deferred
@@ -18,7 +19,7 @@ from battle.rules.legality import checked_fleet
 from battle.rules.refusal import Refusal
 from battle.rules.squares import Square
 from battle.rules.text import counted
-from battle.rules.waters import Waters, read_chart
+from battle.rules.waters import Opening, Waters, read_chart
 from battle.wire.generated import rooms_pb2 as pb
 from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
@@ -113,11 +114,13 @@ class DuelPlay:
         return pb.Move(fire=square_message(rng.choice(duel.waters[1 - seat].chart().unopened)))
 
     def apply(self, seat: int, event: Json) -> pb.LogEntry:
-        duel, entry = self._duel, pb.LogEntry(seat=seat)
+        duel = self._duel
         match event:
             case ["fire", row, column]:
                 shot = duel.fire(seat, Square(row, column))
-                _describe(shot, duel.waters[1 - seat], entry.shot)
+                if len(shot.opened) == 1 and not shot.sunk:
+                    return _plain_shot_entry(seat, shot.opened[0], shot.points)
+                return _shot_entry(seat, shot, duel.waters[1 - seat])
             case ["deploy", ships, mines]:
                 fleet = tuple(
                     Ship.at(Square(row, column), length, vertical=vertical)
@@ -126,13 +129,11 @@ class DuelPlay:
                     )
                 )
                 duel.deploy(seat, fleet, _squares(mines))
-                entry.deployed.SetInParent()
+                return pb.LogEntry(seat=seat, deployed=pb.Empty())
             case ["pass"]:
                 duel.pass_turn(seat)
-                entry.passed.SetInParent()
-            case _:
-                raise ValueError(f"not an event of a duel: {event!r}")
-        return entry
+                return pb.LogEntry(seat=seat, passed=pb.Empty())
+        raise ValueError(f"not an event of a duel: {event!r}")
 
     def end(self, winner: int | None) -> None:
         if winner is not None:
@@ -196,12 +197,22 @@ def _deployment(fleet: Fleet) -> pb.Move:
     return move
 
 
-def _describe(shot: Shot, target: Waters, message: pb.Shot) -> None:
-    message.points = shot.points
-    for (row, column), found, wave in shot.opened:
-        message.opened.add(row=row, column=column, found=found.name, wave=wave)
+@cache
+def _plain_shot_entry(seat: int, opening: Opening, points: int) -> pb.LogEntry:
+    """Most shots are among a few hundred like this, and building one takes longer than playing it."""
+    return pb.LogEntry(seat=seat, shot=pb.Shot(opened=[_opening(opening)], points=points))
+
+
+def _shot_entry(seat: int, shot: Shot, target: Waters) -> pb.LogEntry:
+    message = pb.Shot(opened=map(_opening, shot.opened), points=shot.points)
     for ship in shot.sunk:
         message.sunk.add(
             name=target.rules.ship_names[ship],
             squares=map(square_message, target.fleet[ship].squares),
         )
+    return pb.LogEntry(seat=seat, shot=message)
+
+
+def _opening(opening: Opening) -> pb.Opening:
+    (row, column), found, wave = opening
+    return pb.Opening(row=row, column=column, found=found.name, wave=wave)

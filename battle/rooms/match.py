@@ -9,6 +9,7 @@ from battle.rooms.seats import Seat
 from battle.rooms.venue import Venue
 from battle.rules.refusal import Refusal
 from battle.store.match_tables import Credit, SavedMatch
+from battle.wire.framing import frame
 from battle.wire.generated import rooms_pb2 as pb
 
 MATCH_ID_BYTES = 16
@@ -17,6 +18,8 @@ MOVES_TO_COUNT = 5
 GIVEN_UP = ("resigned", "away", "timeout")
 ABANDONED = Outcome(None, "abandoned")
 _NOBODY = Turn((), -1)
+# What protobuf writes before each entry of Match.log, and its length.
+_LOG_TAG = pb.Match(log=[pb.LogEntry()]).SerializeToString()[:-1]
 
 
 def next_match(venue: Venue, game: Game, seats: list[Seat], last: "Match | None") -> SavedMatch:
@@ -72,7 +75,7 @@ class Match:
 
     def apply(self, seat: int, event: Json) -> None:
         if (entry := self.play.apply(seat, event)) is not None:
-            self.log += pb.Match(log=[entry]).SerializeToString()
+            self.log += _LOG_TAG + frame(entry.SerializeToString())
         self.state += 1
         if (1 - seat) not in self.turn.seats:
             self._asked_at[1 - seat] = self.state

@@ -1,6 +1,5 @@
 """One player's board in a duel, and what a shot does to it."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from random import Random
@@ -67,13 +66,10 @@ class Waters:
     def strike(self, target: Square) -> list[Opening]:
         """Open the target and whatever a chain of mines reaches, wave by wave."""
         opened = [self._open(target, 0)]
-        unspent = deque(opened)
-        while unspent:
-            square, found, wave = unspent.popleft()
+        # The list grows as it is walked, so each wave follows the one before.
+        for square, found, wave in opened:
             if found is Found.MINE:
-                blast = [self._open(near, wave + 1) for near in self._exposed_around(square)]
-                opened += blast
-                unspent += blast
+                opened += [self._open(near, wave + 1) for near in self._exposed_around(square)]
         return opened
 
     def chart(self) -> Chart:

@@ -46,7 +46,7 @@ def deployment(board):
 
 
 class FixedGame(DuelGame):
-    """Seat `observer` has the first board, but for its mines, which its owner may not see either."""
+    """Seat `observer` has the first board, but for its mines, which it may not see either."""
 
     def __init__(self, hidden, observer):
         super().__init__(RULE_SETS["arctic"], None, None)

@@ -122,6 +122,23 @@ class MessageTests(WebTestCase):
         self.assertEqual(welcome.welcome.name, "ann")
         self.assertEqual([each.error.code for each in errors], ["malformed"] * 3)
 
+    def test_a_lone_binary_frame_reads_the_same_however_it_is_split(self):
+        socket = self.web.open(subprotocol=PROTOBUF)
+        hello = pb.ClientMessage(hello=pb.Hello(name="ann")).SerializeToString()
+        data = frame(BINARY, hello, b"\x0amsk")
+        self.assertIn(b"ann", socket.write(data)[0]["binary"])
+        for cut in range(1, len(data)):
+            (reply,) = socket.write(data[:cut]) + socket.write(data[cut:])
+            self.assertIn(b"already_greeted", reply["binary"])
+
+    def test_what_only_looks_like_a_lone_frame_is_left_to_its_message(self):
+        lookalike = frame(BINARY, b"\x12\x00")
+        for opcode in (BINARY, PING):
+            socket = self.web.open(subprotocol=PROTOBUF)
+            socket.write(frame(opcode, lookalike)[: -len(lookalike)])
+            (reply,) = socket.write(lookalike)
+            self.assertIn(lookalike if opcode == PING else b"malformed", reply["binary"])
+
     def test_fragments_are_joined_however_the_bytes_arrive(self):
         socket = self.web.open()
         data = frame(TEXT, b'{"pi', b"mask", final=False) + frame(CONTINUATION, b'ng":{}}', b"1234")

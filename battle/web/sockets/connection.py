@@ -13,6 +13,7 @@ from battle.rooms.session import Session
 from battle.rooms.venue import Alarm
 from battle.rules.refusal import Refusal
 from battle.web.sockets.coop import CoopGuest
+from battle.web.sockets.frames import lone_binary_message, whole_frame
 from battle.web.sockets.limits import (
     BURST_SECONDS,
     CLOSING_SECONDS,
@@ -76,8 +77,13 @@ class SocketConnection(WebSocketServerProtocol):
 
     def dataReceived(self, data: bytes) -> None:
         self._heard_at = self._clock.seconds()
-        # The inherited method first colours a debug line, which costs a tenth of a whole move.
-        self._dataReceived(data)
+        between_messages = self.state == self.STATE_OPEN and not (
+            self.data or self.inside_message or self.current_frame
+        )
+        if between_messages and (payload := lone_binary_message(data)) is not None:
+            self.onMessage(payload, True)
+        else:
+            super().dataReceived(data)
 
     def onConnect(self, request: ConnectionRequest) -> str | None:
         chosen = next((name for name in request.protocols if name in (JSON, PROTOBUF)), None)
@@ -94,12 +100,6 @@ class SocketConnection(WebSocketServerProtocol):
         if self.current_frame and not self.current_frame.fin:
             self._within_rate()
         super().onMessageFrameEnd()
-
-    def onMessageEnd(self) -> None:
-        # The inherited method also makes Deferreds for listeners, and there are none.
-        if not self.failedByMe:
-            self.onMessage(b"".join(self.message_data), self.message_is_binary)
-        self.message_data = []
 
     def onPing(self, payload: bytes) -> None:
         if self._within_rate():
@@ -127,7 +127,7 @@ class SocketConnection(WebSocketServerProtocol):
     def deliver(self, envelope: Envelope) -> None:
         # Not sendMessage, which would hold ours to the size that is meant for the peer's.
         if self.state == self.STATE_OPEN:
-            self._outbox.send(_frame(envelope.encoded(self._binary), self._binary))
+            self._outbox.send(whole_frame(envelope.encoded(self._binary), self._binary))
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         """What autobahn itself sends must not overtake the rest."""
@@ -165,13 +165,3 @@ class SocketConnection(WebSocketServerProtocol):
         else:
             self.sendPing()
             self._watchdog.set(min(left, allowed / PINGS_PER_SILENCE))
-
-
-def _frame(payload: bytes, binary: bool) -> bytes:
-    """One whole message from a server, as in RFC 6455, section 5.2."""
-    first, size = b"\x82" if binary else b"\x81", len(payload)
-    if size < 126:
-        return first + size.to_bytes(1) + payload
-    if size < 2**16:
-        return first + b"\x7e" + size.to_bytes(2) + payload
-    return first + b"\x7f" + size.to_bytes(8) + payload
