@@ -8,10 +8,13 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from battle.rules.boards import MAX_SIDE, SHIP_CELLS, read_board
-from battle.rules.refusal import Refusal
-from tests.coop.rig import Rig
-from tests.wire.collector import collect
+import atheris
+
+with atheris.instrument_imports(include=["battle"]):
+    from battle.rules.boards import MAX_SIDE, SHIP_CELLS, read_board
+    from battle.rules.refusal import Refusal
+    from tests.coop.rig import Rig
+    from tests.wire.collector import collect
 
 
 def framing(data):
@@ -39,9 +42,6 @@ def board(data):
 
 
 if __name__ == "__main__":
-    import atheris
-
     target = {"framing": framing, "requests": requests, "board": board}[sys.argv.pop(1)]
-    atheris.instrument_all()
     atheris.Setup(sys.argv, target)
     atheris.Fuzz()
