@@ -2,6 +2,10 @@ import os
 import shutil
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import PATIENCE_MS, Visitor
+from tests.live.websocket import player
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET = [
@@ -10,6 +14,12 @@ QUIET = [
     "--disable-sync",
     "--no-first-run",
     "--disable-quic",
+    "--disable-gpu",
+    # The first three would start a renderer for each window's toolbar, which is slow.
+    # This list replaces Playwright's, so the rest repeat what it turns off.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,AimEnabled,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding",
 ]
 
 
@@ -21,10 +31,6 @@ def chromium():
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("No Chromium on PATH. Install it, for example with 'apt install chromium'.")
-    from playwright.sync_api import expect, sync_playwright
-
-    from tests.browser.visitor import PATIENCE_MS
-
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -40,8 +46,6 @@ def daemon(chromium, start_daemon):
 @pytest.fixture
 def visit(chromium, daemon):
     """Opens a browser with storage of its own, and fails the test if its console shows an error."""
-    from tests.browser.visitor import Visitor
-
     visitors = []
 
     def open_browser(name=None, url=daemon.url, **device):
@@ -53,3 +57,11 @@ def visit(chromium, daemon):
     for visitor in visitors:
         visitor.context.close()
     assert errors == []
+
+
+@pytest.fixture
+def rival(daemon):
+    """An opponent on a bare WebSocket, which is quicker than a second browser."""
+    client = player(daemon.ports["web"], "bob")
+    yield client
+    client.hang_up()

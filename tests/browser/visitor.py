@@ -8,18 +8,22 @@ from playwright.sync_api import expect
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+MOST_TAB_STOPS = 60
 MARKUP = "<b>A&B</b>"
 # Chromium reports each failed attempt to connect by itself, and no page can prevent that.
 CONNECTION_FAILED = re.compile(r"WebSocket connection to .* failed|net::ERR_CONNECTION")
+FIND_VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.flatMap(
+  ({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
 
 
 class Visitor:
-    def __init__(self, browser, url, name=None, **device):
+    def __init__(self, browser, url, name=None, prepare=lambda context: None, **device):
         self.context = browser.new_context(**{"reduced_motion": "reduce", **DESKTOP, **device})
         self.context.set_default_timeout(PATIENCE_MS)
         self.errors = []
         self.context.on("weberror", lambda error: self.errors.append(error.error.stack))
         self.context.on("console", self._hear_console)
+        prepare(self.context)
         self.page = self.context.new_page()
         self.page.goto(url)
         if name:
@@ -45,21 +49,29 @@ class Visitor:
         return self.page.get_by_role("log", name=name)
 
     def grid(self, name):
-        return self.page.get_by_role("grid", name=name)
+        # A query by role would work out the accessible name of every square.
+        return self.page.locator(f"[role=grid][aria-label='{name}']")
 
     def cell(self, grid, square):
         return self.grid(grid).locator(f"[aria-label^='{square},']")
 
     def labels(self, grid):
         """What a screen reader would say of each square, by the square's name."""
-        cells = self.grid(grid).get_by_role("gridcell")
+        cells = self.grid(grid).locator("[role=gridcell]")
         expect(cells.first).to_be_attached()
         labels = cells.evaluate_all("cells => cells.map(cell => cell.ariaLabel)")
         return dict(label.split(", ", 1) for label in labels)
 
+    def finds(self, grid, square, says):
+        expect(self.cell(grid, square)).to_have_attribute("aria-label", f"{square}, {says}")
+
+    @property
+    def focused(self):
+        return self.page.locator(":focus")
+
     @property
     def heading(self):
-        return self.page.get_by_role("heading", level=1)
+        return self.page.locator("h1")
 
     @property
     def alert(self):
@@ -108,37 +120,63 @@ class Visitor:
         self.cell(grid, square).click()
         expect(self.cell(grid, square)).not_to_have_attribute("aria-label", f"{square}, unexplored")
 
+    def type(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def tab_to(self, target):
+        for _ in range(MOST_TAB_STOPS):
+            if target.evaluate("target => target.contains(document.activeElement)"):
+                return
+            self.type("Tab")
+        raise AssertionError(f"Tab never reaches {target}.")
+
     def resign(self):
         self.press("Resign")
         self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
         self.sees("Defeat")
 
     def audit(self):
-        """The screen passes axe-core, shows no player's markup as such, and fits its width."""
-        results = Axe().run(self.page)
-        assert results.violations_count == 0, results.generate_report()
+        """Wide and light, then narrow and dark: passes axe-core, fits, and parsed no markup."""
+        size = self.page.viewport_size
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        for theme, device in (("light", DESKTOP), ("dark", PHONE)):
+            self.page.emulate_media(color_scheme=theme)
+            self.page.set_viewport_size(device["viewport"])
+            assert self.page.evaluate(FIND_VIOLATIONS) == []
+            width = self.page.evaluate("document.documentElement.scrollWidth")
+            assert width <= device["viewport"]["width"]
         assert self.page.locator("b", has_text=re.compile("^A&B$")).count() == 0
-        width = self.page.evaluate("document.documentElement.scrollWidth")
-        assert width <= self.page.viewport_size["width"]
-
-
-def meet(visit, rules, host=None, guest=None):
-    """Two visitors in one room, each with its own options for `visit`."""
-    one = visit(**{"name": "ann", **(host or {})})
-    other = visit(**{"name": "bob", "url": one.create_room(rules), **(guest or {})})
-    other.press("Join")
-    return one, other
-
-
-def begin_battle(one, other):
-    """From the waiting room to the first shot. Whoever fires first comes first."""
-    for player in (one, other):
-        player.press("Ready")
-    for player in (one, other):
-        player.deploy()
-    return in_turn_order(one, other)
+        self.page.set_viewport_size(size)
 
 
 def in_turn_order(one, other):
     other.sees("Your turn", "Their turn")
     return (one, other) if one.sees("Your turn", "Their turn") == "Your turn" else (other, one)
+
+
+def face(visitor, rival, rules):
+    """Pair a visitor on the home screen with the `rival` fixture."""
+    visitor.choose(rules)
+    visitor.press("Quick match")
+    visitor.sees("Looking for an opponent")
+    rival.send(quickMatch={"rules": rules.lower()})
+
+
+def battle(visitor, rival, rules="Classic"):
+    """The same, and on to the visitor's first turn."""
+    face(visitor, rival, rules)
+    rival.play_suggestion()
+    visitor.deploy()
+    if visitor.sees("Your turn", "Their turn") == "Their turn":
+        answer(visitor, rival)
+
+
+def answer(visitor, rival):
+    """The rival misses, and it is the visitor's turn again."""
+    visitor.sees("Their turn")
+    water = [square for square, says in visitor.labels("Your waters").items() if says == "water"]
+    rival.catch_up()
+    rival.fire(ord(water[0][0]) - ord("A"), int(water[0][1:]) - 1)
+    visitor.sees("Your turn")

@@ -120,6 +120,11 @@ export function unseen(text) {
   return h("span", { class: "unseen" }, text);
 }
 
+/** Brings something new at the top of the page into view, unless the reader is typing. */
+export function scrollToTop() {
+  if (!document.activeElement?.matches("input")) scrollTo(0, 0);
+}
+
 let lastId = 0;
 
 export function uniqueId() {

@@ -43,7 +43,7 @@ export function homeScreen({ config, signal }) {
       card(
         "All hands",
         "all-hands",
-        h("p", {}, "One board, one crew: find the ships together with everyone here."),
+        h("p", {}, "One board, one crew: find the ships together."),
         button(
           [art("icon-crew"), "Play co-op"],
           asNamed(() => navigate("coop")),
@@ -107,7 +107,7 @@ function playCard(config, nameField, asNamed) {
     autocomplete: "off",
     spellcheck: "false",
     maxlength: config.maxPasswordLength,
-    placeholder: "None: public",
+    placeholder: "Optional",
   });
 
   const playBot = asNamed(() =>
@@ -119,7 +119,7 @@ function playCard(config, nameField, asNamed) {
   );
   return card(
     "Set sail",
-    "set-sail stack",
+    "set-sail",
     nameField,
     h("div", {}, rules.element, tagline),
     h(
@@ -132,7 +132,7 @@ function playCard(config, nameField, asNamed) {
       "div",
       { class: "way" },
       button([art("icon-sight"), "Quick match"], quickMatch, "gold large"),
-      h("p", {}, "Meet the next player who wants these rules."),
+      h("p", {}, "Play the next person to pick these rules."),
     ),
     form(
       "way",

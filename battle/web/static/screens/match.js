@@ -1,7 +1,7 @@
 /** A match from its first move to its result, for a player or a spectator, in any game. */
 
 import { announce } from "../core/announce.js";
-import { button, card, fill, h, setText } from "../core/dom.js";
+import { button, card, fill, h, scrollToTop, setText } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 import { session } from "../core/session.js";
 import { play } from "../core/sound.js";
@@ -9,7 +9,7 @@ import { capitalised } from "../core/words.js";
 import { isYourTurn } from "../games/game.js";
 import { lookUp } from "../games/registry.js";
 import { createCountdown } from "../widgets/countdown.js";
-import { ask, inform } from "../widgets/dialog.js";
+import { ask, closeDialogs, inform } from "../widgets/dialog.js";
 import { createFeed } from "../widgets/feed.js";
 import { entryLine, entrySentence } from "../widgets/move-log.js";
 import { createScoreboard } from "../widgets/scoreboard.js";
@@ -122,10 +122,11 @@ export function createMatch(config, first, signal) {
   function conclude() {
     result = createResult(scene, signal);
     fill(outcome, result.element);
+    closeDialogs();
+    scrollToTop();
     const winner = scene.result?.winner;
     if (first.match?.result || winner === undefined) return;
     play(scene.you === 1 - winner ? "defeat" : "victory", JINGLE_DELAY_SECONDS);
-    if (!document.activeElement?.matches("input")) scrollTo(0, 0);
   }
 
   const timer = setInterval(() => session.online && tick(), TICK_MS);

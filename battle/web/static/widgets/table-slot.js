@@ -1,4 +1,4 @@
-import { fill, h } from "../core/dom.js";
+import { fill, h, scrollToTop } from "../core/dom.js";
 
 /** @import { Controls, Table } from "../games/game.js" */
 
@@ -19,6 +19,7 @@ export function createTableSlot(controls) {
       if (current?.build !== build) {
         current = { build, table: build(scene, controls) };
         fill(element, current.table.element);
+        scrollToTop();
       }
       current.table.update(scene);
     },

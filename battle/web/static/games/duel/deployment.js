@@ -54,7 +54,7 @@ export function createDeployment(scene, controls) {
       h(
         "div",
         { class: "tools" },
-        button([art("icon-rotate"), "Rotate"], rotate),
+        button([art("icon-rotate"), "Rotate"], rotateInPlace),
         button([art("icon-shuffle"), "Shuffle"], shuffle, "gold"),
         button([art("icon-cross"), "Clear"], () => rearrange([], "The board is clear.")),
         deploy,
@@ -91,9 +91,9 @@ export function createDeployment(scene, controls) {
 
   /** @param {Square | null} square */
   function point(square) {
-    if (yard.held === null || (square ? sameSquare(square, yard.pointer) : !yard.pointer)) return;
+    if (square ? sameSquare(square, yard.pointer) : !yard.pointer) return;
     yard.pointer = square;
-    render();
+    if (yard.held !== null) render();
   }
 
   /** @param {Square} square */
@@ -105,7 +105,8 @@ export function createDeployment(scene, controls) {
     render(found ? `${ships[found.ship].name} picked up.` : "");
   }
 
-  function rotate() {
+  function rotateInPlace() {
+    yard.pointer = null;
     report(yard.rotate());
   }
 
@@ -217,12 +218,16 @@ export function createDeployment(scene, controls) {
     (event) => event.pointerType === "touch" || point(null),
   );
 
+  board.grid.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget instanceof HTMLButtonElement) point(null);
+  });
+
   // On the document, so that R works wherever the focus is while the mouse holds a ship.
   document.addEventListener("keydown", function shortcut(event) {
     if (!element.isConnected) return document.removeEventListener("keydown", shortcut);
     const typing = event.target instanceof Element && event.target.closest("input, dialog");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key.toLowerCase() === "r") rotate();
+    if (event.key.toLowerCase() === "r") report(yard.rotate());
     else if (event.key === "Escape") rearrange(yard.draft, "");
   });
 

@@ -20,7 +20,8 @@ export const duel = {
 
   explain: ({ ships = [], mayTouch, icebergs, mines, extraShot }) =>
     [
-      `${counted(ships.length, "ship")}, which ${mayTouch ? "may touch" : "may not touch, even at a corner"}.`,
+      `Ships of ${listed(ships.map(({ length }) => String(length)))} squares.`,
+      mayTouch ? "They may touch." : "They may not touch, even at a corner.",
       extraShot ? "A hit earns another shot." : "One shot a turn.",
       icebergs && `${counted(icebergs, "iceberg")} block your ships. A shot at one keeps the turn.`,
       mines &&
@@ -66,7 +67,7 @@ export const duel = {
 /** @param {Rules} rules */
 function tagline({ ships = [], mines, extraShot }) {
   const fleet = counted(ships.length, "ship");
-  if (mines) return `${fleet} among icebergs and chains of hidden mines.`;
+  if (mines) return `${fleet} among icebergs and hidden mines.`;
   return extraShot
     ? `${fleet}, and every hit earns another shot.`
     : `${fleet}, open water, one shot a turn.`;

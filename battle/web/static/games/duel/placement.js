@@ -81,7 +81,7 @@ export function createChart({ size, ships = [], mayTouch }, contents) {
     return labels.length > 1 ? `${labels[0]} to ${labels.at(-1)}` : labels[0];
   }
 
-  return { isIceberg, shipAt, objection, extent };
+  return { squaresOf, isIceberg, shipAt, objection, extent };
 }
 
 /**

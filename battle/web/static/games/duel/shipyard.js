@@ -72,16 +72,25 @@ export class Shipyard {
     return tried;
   }
 
-  /** A placed ship that points nowhere else turns where it lies; then this tells what was tried. */
+  /**
+   * Turns the ship in hand, or else the one pointed at. A placed ship that is not on its way
+   * elsewhere turns where it lies, about any of its squares; then this tells what was tried.
+   */
   rotate() {
-    const inPlace = this.held === null || !this.pointer;
-    if (this.held === null) this.take(this.latest);
+    const moving = this.held !== null && this.pointer;
+    const pointedAt = this.pointer && this.chart.shipAt(this.draft, this.pointer);
+    const ship = this.held ?? pointedAt?.ship ?? this.latest;
+    if (this.held === null) this.take(ship);
     this.vertical = !this.vertical;
-    const placed = this.draft[/** @type {number} */ (this.held)];
-    if (!inPlace || !placed) return null;
-    this.pointer = placed;
-    this.grip = 0;
-    return this.drop();
+    const pivots = moving ? [] : this.chart.squaresOf(ship, this.draft[ship]);
+    let tried = null;
+    for (const [along, pivot] of pivots.entries()) {
+      this.pointer = pivot;
+      this.grip = along;
+      tried = this.drop();
+      if (!tried?.objection) break;
+    }
+    return tried;
   }
 
   /** @returns {Placement[] | null} */

@@ -1,0 +1,99 @@
+import gzip
+import re
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+from shutil import copytree
+from urllib.parse import urljoin
+
+from twisted.internet.task import Clock
+from twisted.trial.unittest import SynchronousTestCase
+
+from battle.web.app import new_app
+from battle.web.assets import add_client_routes
+from battle.web.limits import WebLimits
+from battle.web.site import GuardedSite
+from tests.web.peer import Peer
+
+STATIC = files("battle.web") / "static"
+
+
+def peer_of(folder=None):
+    app = new_app()
+    add_client_routes(app, folder)
+    return Peer(GuardedSite(Clock(), app.resource(), WebLimits()))
+
+
+def linked(peer, path="/", seen_at=None):
+    """The files that the page at `path` names, as a browser at `seen_at` would resolve them."""
+    links = re.findall(r'(?:href|src)="([^"#]+)"', peer.ask("GET", path).text)
+    return {urljoin(seen_at or path, link) for link in links}
+
+
+class AssetTests(SynchronousTestCase):
+    def setUp(self):
+        self.peer = peer_of()
+        self.main = next(path for path in linked(self.peer) if path.endswith("/main.js"))
+
+    def copy(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(copytree(STATIC, Path(folder.name) / "static"))
+
+    def test_every_screen_is_the_same_page_with_the_same_files(self):
+        for path in ("/coop", "/room/K7QM2X", "/watch/K7QM2X", "/review/kq3X-0c_9d"):
+            self.assertEqual(linked(self.peer, path), linked(self.peer))
+
+    def test_links_stay_under_a_proxy_prefix(self):
+        expected = {f"/games{path}" for path in linked(self.peer)}
+        self.assertEqual(linked(self.peer, "/room/K7QM2X", "/games/room/K7QM2X"), expected)
+
+    def test_the_page_is_never_reused_and_its_files_always_are(self):
+        self.assertEqual(self.peer.ask("GET", "/").headers["Cache-Control"], "no-cache")
+        for path in linked(self.peer):
+            reply = self.peer.ask("GET", path)
+            self.assertEqual(reply.status, 200)
+            self.assertIn("immutable", reply.headers["Cache-Control"])
+
+    def test_a_change_to_any_file_moves_them_all(self):
+        folder = self.copy()
+        self.assertEqual(linked(peer_of(folder)), linked(self.peer))
+        (folder / "styles" / "base.css").write_text("body { color: red }")
+        upgraded = peer_of(folder)
+        self.assertEqual(linked(upgraded) & linked(self.peer), set())
+        stale = upgraded.ask("GET", self.main)
+        self.assertEqual((stale.status, stale.headers["Cache-Control"]), (404, None))
+
+    def test_an_editors_leftovers_are_ignored(self):
+        folder = self.copy()
+        for name in (".DS_Store", "main.js~", "._main.js"):
+            (folder / name).write_bytes(b"\xff")
+        self.assertEqual(linked(peer_of(folder)), linked(self.peer))
+
+    def test_policy(self):
+        headers = self.peer.ask("GET", "/room/K7QM2X").headers
+        policy = dict(rule.split(" ", 1) for rule in headers["Content-Security-Policy"].split("; "))
+        self.assertEqual(policy.pop("require-trusted-types-for"), "'script'")
+        self.assertEqual(policy["default-src"], "'none'")
+        self.assertEqual(policy["frame-ancestors"], "'none'")
+        self.assertEqual(set(policy.values()), {"'none'", "'self'"})
+        self.assertEqual(headers["Referrer-Policy"], "no-referrer")
+        self.assertEqual(headers["X-Content-Type-Options"], "nosniff")
+
+    def test_compressed_only_for_those_who_take_it(self):
+        plain = (STATIC / "main.js").read_bytes()
+        for accepted in ("gzip", "br, GZIP;q=0.5", "*"):
+            reply = self.peer.ask("GET", self.main, Accept_Encoding=accepted)
+            self.assertEqual(gzip.decompress(reply.body), plain)
+            self.assertEqual(reply.headers["Vary"], "Accept-Encoding")
+        for accepted in ("", "identity", "gzip;q=0", "\xff;;q="):
+            self.assertEqual(self.peer.ask("GET", self.main, Accept_Encoding=accepted).body, plain)
+
+    def test_head_is_how_an_open_page_notices_an_upgrade(self):
+        self.peer.send(f"HEAD {self.main} HTTP/1.1\r\nHost: example.test\r\n\r\n".encode())
+        self.assertRegex(self.peer.transport.value(), rb"(?s)^HTTP/1.1 200 .*\r\n\r\n$")
+
+    def test_nothing_else_is_served(self):
+        base = self.main.removesuffix("main.js")
+        for name in ("../../assets.py", "%2e%2e/assets.py", "index.html", "core", "core/"):
+            self.assertEqual(self.peer.ask("GET", base + name).status, 404)
