@@ -13,7 +13,7 @@ MAX_LIST_LENGTH = 200
 
 def read_object(text: str, known_keys: Collection[str]) -> dict[str, Any]:
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_float=_whole_if_it_is)
     except json.JSONDecodeError as error:
         raise _bad(f"line {error.lineno}: this is not JSON: {error.msg}.") from None
     except (RecursionError, ValueError):
@@ -41,6 +41,11 @@ def read_squares(value: object, what: str) -> list[Square]:
         if not isinstance(pair, list) or [type(number) for number in pair] != [int, int]:
             raise _bad(f"{what}[{place}] must be [row, column], in whole numbers.")
     return [Square(*pair) for pair in pairs]
+
+
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _bad(message: str) -> Refusal:

@@ -26,7 +26,7 @@ class Advice(SynchronousTestCase):
 
     def test_a_hit_with_one_way_out(self):
         position = {"rules": "arctic", "hits": [[0, 9]], "icebergs": [[0, 8]], "mines": [[5, 5]]}
-        advice = self.ask({**position, "misses": [[3, 4]], "sunk": [[[9, 1], [9, 0]]]}).json()
+        advice = self.ask({**position, "misses": [[3.0, 4]], "sunk": [[[9, 1], [9, 0]]]}).json()
         heat = advice["heat"]
         self.assertEqual((advice["shot"], [len(row) for row in heat]), ([1, 9], [10] * 10))
         self.assertAlmostEqual(heat[1][9], 1, places=4)
@@ -43,6 +43,7 @@ class Advice(SynchronousTestCase):
             ({"hits": 3}, "hits must be a list"),
             ({"hits": [[0, 0]] * 201}, "at most 200"),
             ({"hits": [[1, True]]}, "hits[0] must be [row, column]"),
+            ({"hits": [[1, 1.5]]}, "in whole numbers"),
             ({"misses": [[0, 10]]}, "[0, 10] in misses is off the board"),
             ({"misses": [[1, 2]], "hits": [[1, 2]]}, "in both misses and hits"),
             ({"sunk": [[[0, 0], [0, 2]]]}, "sunk[0] must list every square"),
