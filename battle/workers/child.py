@@ -7,6 +7,7 @@ import struct
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from queue import SimpleQueue
 from time import monotonic
 from typing import BinaryIO
@@ -19,13 +20,13 @@ _LENGTH = struct.Struct("!I")
 def serve(niceness: int) -> None:
     # Ctrl-C reaches the whole process group, and it is the daemon that decides when we go.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.nice(niceness)
+    priority = os.nice(0) + niceness
     outcomes, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_read_jobs, args=(sys.stdin.buffer, jobs), daemon=True).start()
     try:
         while True:
-            outcome = _outcome_of(jobs.get())
+            outcome = _outcome_of(jobs.get(), priority)
             outcomes.write(_LENGTH.pack(len(outcome)) + outcome)
             outcomes.flush()
     finally:
@@ -39,11 +40,15 @@ def _read_jobs(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
-def _outcome_of(job: bytes) -> bytes:
+def _outcome_of(job: bytes, priority: int) -> bytes:
     """A result and an error, of which one is None."""
     began = monotonic()
     try:
         function, arguments, seconds = pickle.loads(job)
+        # Only now that the function's modules are loaded: on a busy machine, a nice process can
+        # take a whole turn just to start.
+        with suppress(PermissionError):
+            os.setpriority(os.PRIO_PROCESS, 0, priority)
         if seconds is not None:
             arguments = (*arguments, lambda: monotonic() >= began + seconds)
         return pickle.dumps((function(*arguments), None))

@@ -33,7 +33,7 @@ class Lane(Enum):
     # A full queue, at the shortest search, is two seconds' work: inside the shortest turn.
     SEARCH = (10, 40)
     # Nobody's clock is running.
-    BACKGROUND = (19, 64)
+    BACKGROUND = (13, 64)
 
     def __init__(self, niceness: int, max_waiting: int) -> None:
         self.niceness = niceness

@@ -4,12 +4,13 @@ from random import Random
 
 from battle.bots.fleet.levels import choose_shot
 from battle.rules.dealing import deal
-from battle.rules.fleets import SQUARES, RuleSet
+from battle.rules.duel import draw_icebergs
+from battle.rules.fleets import RuleSet
 from battle.rules.waters import Waters
 
 
 def random_waters(rules: RuleSet, rng: Random) -> Waters:
-    waters = Waters(rules, rng.sample(SQUARES, rules.icebergs))
+    waters = Waters(rules, draw_icebergs(rules, rng))
     fleet = deal(rules, rng, waters.icebergs)
     waters.deploy(fleet, waters.draw_mines(fleet, rng))
     return waters
