@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 from battle.bots.fleet.levels import choose_shot
 from battle.games.squares import read_square, square_message
 from battle.rooms.game import Json, Outcome, Tally, Turn
+from battle.rules.chart import Chart
 from battle.rules.dealing import deal
 from battle.rules.duel import DEPLOY_SECONDS, Duel, Shot, draw_icebergs
 from battle.rules.fleets import SIDE, Fleet, RuleSet, Ship
@@ -60,6 +61,10 @@ class DuelGame:
     async def _think(self, view: pb.DuelView, seat: int, level: str) -> pb.Move:
         rules, rng = self._rule_set, Random(self._rng.getrandbits(64))
         if view.deploying:
+            if level == "hard":
+                # Starts a worker now, so that the first real shot does not wait for one.
+                rehearsal = self._pool.run(Lane.QUICK, choose_shot, level, Chart(rules), Random(0))
+                rehearsal.addErrback(lambda _: None)
             own = view.waters[seat].contents
             icebergs = read_chart(rules, own, own).icebergs
             return _deployment(deal(rules, rng, icebergs))
@@ -199,7 +204,7 @@ def _deployment(fleet: Fleet) -> pb.Move:
 
 @cache
 def _plain_shot_entry(seat: int, opening: Opening, points: int) -> pb.LogEntry:
-    """Most shots are among a few hundred like this, and building one takes longer than playing it."""
+    """There are only a few hundred, and building one takes longer than playing the shot."""
     return pb.LogEntry(seat=seat, shot=pb.Shot(opened=[_opening(opening)], points=points))
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from battle.rooms.game import Game, Json
 from battle.rooms.match import Match, timestamp
 from battle.store.match_tables import SavedMatch
-from battle.wire.envelopes import as_json
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.json_mapping import as_json
 
 
 def summary(game: Game, saved: SavedMatch) -> dict[str, Json]:

@@ -1,6 +1,5 @@
 """The JSON routes about rooms, records and finished matches."""
 
-import json
 from importlib.metadata import version
 
 from klein import Klein
@@ -19,10 +18,11 @@ from battle.rules.refusal import Refusal
 from battle.store import match_tables
 from battle.store.match_store import storage_failed
 from battle.web.replies import JSON, json_reply, query, reply
-from battle.wire.envelopes import as_json
+from battle.wire.envelopes import compact_json
+from battle.wire.json_mapping import as_json
 
 LEADERS_SHOWN = 100
-# A replay takes tens of milliseconds to draw, so they go one at a time, between other work.
+# A replay may take tens of milliseconds to draw, so they go one at a time, between other work.
 POSITIONS_PER_TURN = 4
 MAX_WAITING_REPLAYS = 64
 
@@ -112,13 +112,9 @@ class MatchRoutes:
         positions = []
         async with self._drawing:
             for position in replay.positions(game, saved):
-                positions.append(_compact(position))
+                positions.append(compact_json(position))
                 if len(positions) % POSITIONS_PER_TURN == 0:
                     await deferLater(self._venue.clock, 0)
-        summary = _compact(replay.summary(game, saved)).removesuffix("}")
+        summary = compact_json(replay.summary(game, saved)).removesuffix("}")
         request.setHeader(b"Cache-Control", b"private, max-age=3600")
         return reply(request, f'{summary},"positions":[{",".join(positions)}]}}\n'.encode(), JSON)
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))

@@ -4,11 +4,12 @@ import json
 from typing import Any
 
 from google.protobuf import json_format
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import DecodeError
 
 from battle.rules.refusal import Refusal
 from battle.rules.text import printable
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.json_mapping import as_json
 
 JSON = "battleship.json"
 PROTOBUF = "battleship.protobuf"
@@ -18,9 +19,7 @@ MAX_NESTING = 8
 # A parser's complaint quotes the input, which may be long.
 MAX_COMPLAINT_LENGTH = 200
 
-
-def as_json(message: Message) -> dict[str, Any]:
-    return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
+compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Envelope:
@@ -40,10 +39,7 @@ class Envelope:
         if binary:
             self._binary = self._binary or self.message.SerializeToString()
             return self._binary
-        self._text = (
-            self._text
-            or json.dumps(as_json(self.message), ensure_ascii=False, separators=(",", ":")).encode()
-        )
+        self._text = self._text or compact_json(as_json(self.message)).encode()
         return self._text
 
 
@@ -78,13 +74,13 @@ def _read_text(payload: bytes) -> pb.ClientMessage:
         raise _malformed(str(error).partition("\n")[0].rstrip(". ")) from None
 
 
-def _check_nesting(document: object) -> None:
+def _check_nesting(document: Any) -> None:
     level = [document]
     for _ in range(MAX_NESTING):
         level = [
             inner
             for outer in level
-            for inner in (outer.values() if isinstance(outer, dict) else outer)  # type: ignore[attr-defined]
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
             if isinstance(inner, dict | list)
         ]
         if not level:

@@ -1,5 +1,6 @@
 """Whole matches over real WebSockets."""
 
+import resource
 import signal
 import ssl
 import subprocess
@@ -63,6 +64,22 @@ def test_a_match_across_both_subprotocols_outlives_kill_and_stop(start_daemon):
     stored = b"".join(path.read_bytes() for path in daemon.data_dir.glob("matches.db*"))
     assert b"good luck" in stored
     assert first.token.encode() not in stored
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_disk_that_refuses_pauses_the_match_and_loses_nothing(start_daemon):
+    daemon = start_daemon()
+    port = daemon.ports["web"]
+    first, second = begin_battle(player(port, "ann"), player(port, "bob"))
+    usual = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, usual[1]))
+    first.post(move=first.shot(0, 0))
+    assert second.read()["error"]["code"] == "storage_failed"
+    with pytest.raises(OSError, match="503"):
+        get_json(f"{daemon.url}/api/health")
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, usual)
+    second.wait_until(lambda: second.to_move)
+    assert get_json(f"{daemon.url}/api/health") == {"status": "ok"}
 
 
 def test_a_private_room_the_hard_bot_and_a_foreign_page(start_daemon):

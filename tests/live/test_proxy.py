@@ -1,26 +1,24 @@
 """A match through a real nginx, configured from docs/proxy.md."""
 
 import re
-import shutil
-import socket
 import ssl
-import subprocess
 import urllib.request
+from functools import partial
 from pathlib import Path
 
 import pytest
 import trustme
 
+from tests.live.nginx import needs_nginx, running_nginx
 from tests.live.websocket import Refused, WebSocket, begin_battle, player
 from tests.rooms.harness import play_out
 
 PAGE = (Path(__file__).parents[2] / "docs" / "proxy.md").read_text()
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
-pytestmark = pytest.mark.skipif(not NGINX, reason="apt-get install nginx")
+pytestmark = needs_nginx
 
 
-def configuration(folder, port, daemon_port):
+def configuration(folder, daemon_port, port):
     server = re.search(r"```nginx\n(.*?)```", PAGE, re.DOTALL)[1]
     for documented, ours in (
         ("listen 443", f"listen 127.0.0.1:{port}"),
@@ -29,9 +27,7 @@ def configuration(folder, port, daemon_port):
     ):
         assert documented in server
         server = server.replace(documented, ours)
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    scratch = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
-    return f"daemon off; pid {folder}/pid; events {{}}http {{ access_log off; {scratch} {server} }}"
+    return server
 
 
 @pytest.fixture
@@ -44,19 +40,8 @@ def proxy(start_daemon, tmp_path):
     certificate = authority.issue_cert("127.0.0.1")
     certificate.private_key_pem.write_to_path(tmp_path / "privkey.pem")
     certificate.cert_chain_pems[0].write_to_path(tmp_path / "fullchain.pem")
-    # nginx takes over a socket named in $NGINX, so there is no port to guess and no start to await.
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port, descriptor = listener.getsockname()[1], listener.fileno()
-        (tmp_path / "nginx.conf").write_text(configuration(tmp_path, port, daemon.ports["web"]))
-        listener.setblocking(False)
-        nginx = subprocess.Popen(
-            [NGINX, "-p", tmp_path, "-e", "stderr", "-c", "nginx.conf"],
-            env={"NGINX": f"{descriptor};"},
-            pass_fds=[descriptor],
-        )
-    with nginx:
+    with running_nginx(tmp_path, partial(configuration, tmp_path, daemon.ports["web"])) as port:
         yield port, context
-        nginx.terminate()
 
 
 def test_a_match_through_nginx_with_limits_on_the_forwarded_address(proxy):

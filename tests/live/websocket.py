@@ -8,8 +8,9 @@ import urllib.request
 
 from google.protobuf import json_format
 
-from battle.wire.envelopes import PROTOBUF, as_json
+from battle.wire.envelopes import PROTOBUF
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.json_mapping import as_json
 from tests.live.daemon import PATIENCE_SECONDS
 from tests.rooms.harness import Seated
 from tests.web.frames import BINARY, CLOSE, PING, PONG, TEXT, frame, handshake, read_frame

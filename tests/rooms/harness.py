@@ -19,8 +19,8 @@ from battle.rooms.venue import Venue
 from battle.service.games import DEFAULT_RULES, all_games
 from battle.store import match_store
 from battle.store.database import open_database
-from battle.wire.envelopes import as_json
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.json_mapping import as_json
 
 NEW_YEAR_2026 = 1_767_225_600
 

@@ -7,8 +7,8 @@ from twisted.internet.defer import succeed
 
 from battle.games.duel import DuelGame
 from battle.rules.fleets import RULE_SETS, SQUARES
-from battle.wire.envelopes import as_json
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.json_mapping import as_json
 from tests.rooms.harness import RoomsTestCase
 from tests.web.rooms_rig import Web
 

@@ -153,7 +153,10 @@ class MessageTests(WebTestCase):
             frame(TEXT, full + b" ")[:8],
             frame(TEXT, full, final=False) + frame(CONTINUATION, b" "),
         ):
-            self.assertEqual(codes(self.web.open().write(data)), ["too_large", 1009])
+            socket = self.web.open()
+            self.assertEqual(codes(socket.write(data)), ["too_large", 1009])
+            self.world.wait(2)
+            self.assertTrue(socket.transport.disconnected)
 
     def test_the_server_may_send_more_than_it_accepts(self):
         socket = self.web.open()

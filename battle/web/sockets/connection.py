@@ -149,6 +149,10 @@ class SocketConnection(WebSocketServerProtocol):
         self.dropConnection()
         self._watchdog.set(CLOSING_SECONDS)
 
+    def sendCloseFrame(self, *arguments: Any, **keywords: Any) -> None:
+        super().sendCloseFrame(*arguments, **keywords)
+        self._watchdog.set(CLOSING_SECONDS)
+
     def _within_rate(self) -> bool:
         now = self._heard_at
         if self._rate.allows(now) and self.factory.rate_by_address.allows(self.address, now):
