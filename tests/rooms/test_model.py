@@ -4,7 +4,13 @@ from collections import Counter
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.rooms.harness import World
@@ -32,7 +38,10 @@ class Rooms(RuleBasedStateMachine):
     @rule(player=who)
     def open_tab(self, player):
         self.tabs[player].append(self.world.resume(self.everyone[player]))
-        self.clients.append(self.tabs[player][-1])
+        self.clients.append(tab := self.tabs[player][-1])
+        if tab.room and (match := tab.room.get("match")):
+            assert len(match["log"]) >= len(self.logs_shown.get(match["id"], []))
+            assert "result" in match or match["id"] not in self.results_shown
 
     @rule(player=who)
     def drop(self, player):
@@ -42,6 +51,10 @@ class Rooms(RuleBasedStateMachine):
     @rule(player=who, rules=rules, how=st.sampled_from(["createRoom", "quickMatch", "playBot"]))
     def open_room(self, player, rules, how):
         self.tab(player).send(**{how: {"rules": rules}})
+
+    @initialize(rules=rules)
+    def begin_with_a_match(self, rules):
+        self.pair_up(0, rules)
 
     @rule(player=who, rules=rules)
     def pair_up(self, player, rules):
@@ -82,10 +95,15 @@ class Rooms(RuleBasedStateMachine):
     def fill_disk(self, full):
         self.world.fill_disk(full)
 
-    @rule()
-    def crash(self):
+    @rule(resigning=st.none() | who, settle=st.booleans(), returning=st.sets(who))
+    def crash(self, resigning, settle, returning):
+        if resigning is not None:
+            self.ask([resigning], "resign", settle)
+        self.nothing_that_was_shown_is_ever_taken_back()
         self.world.crash(down_for=5)
         self.tabs = [[] for _ in self.tabs]
+        for player in sorted(returning):
+            self.open_tab(player)
 
     @invariant()
     def nothing_that_was_shown_is_ever_taken_back(self):
