@@ -38,13 +38,16 @@ def test_dragging_previews_and_says_why_before_letting_go(visit):
     ann.type("r")
     ann.reads("The Cruiser would overlap the Carrier at C4.")
     expect(ann.page.locator(".ship.blocked")).to_have_count(1)
-    ann.audit()
     mouse.up()
     assert len(ann.ship_squares()) == 5
+    ann.audit()
 
     ann.cell(OWN, "C7").drag_to(ann.cell(OWN, "F10"))
     ann.page.reload()
     assert ann.ship_squares() == ["F6", "F7", "F8", "F9", "F10"]
+    berth(ann, "Carrier").click()
+    ann.press("Rotate")
+    assert ann.ship_squares() == ["F6", "G6", "H6", "I6", "J6"]
     ann.button("Deploy").press("Enter")
     expect(ann.alert).to_have_text("Place every ship first, or press Shuffle.")
     ann.press("Clear")

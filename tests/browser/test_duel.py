@@ -92,6 +92,7 @@ def test_an_update_keeps_the_focus_and_a_half_typed_message(visit, rival):
 def test_refusals_are_in_plain_words_and_resigning_asks_first(visit, rival):
     ann = visit("ann")
     battle(ann, rival)
+    expect(ann.page.get_by_role("timer")).to_have_text(re.compile(r"^5\d\d$"))
     ann.fire("B7")
     ann.cell("Enemy waters", "B8").click()
     expect(ann.alert).to_have_text("It is not your turn yet.")
@@ -123,7 +124,7 @@ def test_icebergs_and_mines_are_marked_and_told(visit, rival):
     ann.finds("Enemy waters", iceberg, "iceberg")
     expect(ann.announced).to_contain_text(f"You fired at {iceberg}: iceberg. Your turn.")
 
-    # Nobody knows where the mines are, so comb the water. Ann's keys are quicker than clicks.
+    # Nobody knows where the mines are, so comb the water.
     while "exploded mine" not in ann.labels("Enemy waters").values():
         rival.catch_up()
         target = Square(*rival.own_squares(".")[0]).label

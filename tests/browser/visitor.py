@@ -12,8 +12,10 @@ MOST_TAB_STOPS = 60
 MARKUP = "<b>A&B</b>"
 # Chromium reports each failed attempt to connect by itself, and no page can prevent that.
 CONNECTION_FAILED = re.compile(r"WebSocket connection to .* failed|net::ERR_CONNECTION")
-FIND_VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations.flatMap(
-  ({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
+FIND_VIOLATIONS = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary));
+}"""
 
 
 class Visitor:

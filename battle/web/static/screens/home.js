@@ -8,6 +8,7 @@ import { createLeaderboards } from "../widgets/leaderboards.js";
 import { createNameField } from "../widgets/name-field.js";
 import { createRecord } from "../widgets/record.js";
 import { createRoomList } from "../widgets/room-list.js";
+import { seascape } from "../widgets/seascape.js";
 import { toast } from "../widgets/toast.js";
 import { openRoom } from "./actions.js";
 
@@ -34,7 +35,7 @@ export function homeScreen({ config, signal }) {
   return h(
     "div",
     { class: "home" },
-    hero(),
+    seascape("hero", masthead()),
     h(
       "div",
       { class: "page harbour" },
@@ -56,25 +57,9 @@ export function homeScreen({ config, signal }) {
   );
 }
 
-function hero() {
-  return h(
-    "div",
-    { class: "hero" },
-    h(
-      "div",
-      { class: "page" },
-      art("scene-sky", "scenery"),
-      h(
-        "div",
-        { class: "masthead" },
-        bunting("BATTLESHIP"),
-        h("h1", {}, "Battleship"),
-        h("p", {}, "Hide your fleet. Find theirs first."),
-      ),
-      art("scene-ship", "scenery flagship"),
-    ),
-    ...["far", "middle", "near"].map((depth) => h("div", { class: `wave ${depth}` })),
-  );
+function masthead() {
+  const motto = h("p", {}, "Hide your fleet. Find theirs first.");
+  return h("div", { class: "masthead" }, bunting("BATTLESHIP"), h("h1", {}, "Battleship"), motto);
 }
 
 /**

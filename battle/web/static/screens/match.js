@@ -155,7 +155,7 @@ export function createMatch(config, first, signal) {
       );
       setText(
         audience,
-        [capitalised(room.rules), room.spectators && `${room.spectators} watching`]
+        [capitalised(room.rules), room.spectators && `${room.spectators}\u00a0watching`]
           .filter(Boolean)
           .join(" · "),
       );

@@ -1,6 +1,7 @@
 import { announce } from "../core/announce.js";
 import { button, card, form, h } from "../core/dom.js";
 import { createFeed } from "./feed.js";
+import { toast } from "./toast.js";
 
 /** @import { ChatLine, Room } from "../core/protocol.js" */
 
@@ -41,8 +42,10 @@ export function createChat(maxLength, send) {
       mute.ariaPressed = String(muted);
       mute.hidden = seats.length < 2;
       feed.add(chat.map(render), snapshot);
-      if (snapshot) return;
-      for (const { name, text, yours } of chat) if (!yours) announce(`${name} says: ${text}`);
+      if (snapshot || !chat.length) return;
+      // On a phone the chat lies below the boards.
+      const tell = feed.element.getBoundingClientRect().top > innerHeight ? toast : announce;
+      for (const { name, text, yours } of chat) if (!yours) tell(`${name} says: ${text}`);
     },
   };
 }

@@ -1,8 +1,5 @@
 import { fill, h } from "../core/dom.js";
 
-// Within this of the end, the reader is taken to be following along.
-const FOLLOWING_PX = 40;
-
 /**
  * A scrolling list that grows at its end. It is silent: its owner announces what is news.
  * @param {string} label
@@ -24,14 +21,8 @@ export function createFeed(label, whenEmpty) {
      * @param {boolean} replace
      */
     add(lines, replace) {
-      const following =
-        element.scrollHeight - element.scrollTop - element.clientHeight < FOLLOWING_PX;
       if (replace) fill(list, ...lines);
       else list.append(...lines);
-      if (following || replace) {
-        // The list may not be on the page until the rest of the screen is built.
-        queueMicrotask(() => element.scrollTo(0, element.scrollHeight));
-      }
     },
   };
 }

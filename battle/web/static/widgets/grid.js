@@ -147,7 +147,7 @@ function paintCell(
   if (latest) cell.setAttribute("aria-description", "latest move");
   else cell.removeAttribute("aria-description");
   cell.classList.toggle("latest", latest);
-  cell.style.setProperty("--heat", heat ? heat.toFixed(2) : null);
+  cell.style.setProperty("--heat", note ? heat.toFixed(2) : null);
   if ((cell.dataset.mark ?? "") === mark && cell.textContent === note) return;
   if (mark) cell.dataset.mark = mark;
   else delete cell.dataset.mark;

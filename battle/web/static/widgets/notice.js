@@ -1,5 +1,6 @@
-import { art, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
+import { seascape } from "./seascape.js";
 
 /**
  * A screen that has one thing to say.
@@ -10,7 +11,7 @@ export function notice(title, ...content) {
   return h(
     "section",
     { class: "card notice stack" },
-    art("icon-anchor", "icon emblem"),
+    seascape("vignette"),
     h("h1", {}, title),
     ...content,
   );

@@ -10,12 +10,14 @@ import { UNIT } from "../../widgets/grid.js";
  */
 export function drawShip({ name, length }, { row, column, vertical }, className = "") {
   const turn = vertical ? ` rotate(90 ${UNIT / 2} ${UNIT / 2})` : "";
-  const href = name === "Submarine" && length > 1 ? "#submarine" : `#ship-${length}`;
+  const href = name === "Submarine" ? "#submarine" : `#ship-${length}`;
+  // One picture serves submarines of every length, and the shortest has to slim down to suit.
+  const height = href === "#submarine" && length === 1 ? UNIT * 0.6 : UNIT;
   return svg(
     "g",
     { class: `ship ${className}`, transform: `translate(${column * UNIT} ${row * UNIT})${turn}` },
     svg("rect", { width: length * UNIT, height: UNIT, rx: 14 }),
-    svg("use", { href, width: length * UNIT, height: UNIT }),
+    svg("use", { href, y: (UNIT - height) / 2, width: length * UNIT, height }),
   );
 }
 
