@@ -9,6 +9,7 @@ from battle.rooms.seats import Seat
 from battle.rooms.venue import Venue
 from battle.rules.refusal import Refusal
 from battle.store.match_tables import Credit, SavedMatch
+from battle.wire.envelopes import field_tag
 from battle.wire.framing import frame
 from battle.wire.generated import rooms_pb2 as pb
 
@@ -18,8 +19,7 @@ MOVES_TO_COUNT = 5
 GIVEN_UP = ("resigned", "away", "timeout")
 ABANDONED = Outcome(None, "abandoned")
 _NOBODY = Turn((), -1)
-# What protobuf writes before each entry of Match.log, and its length.
-_LOG_TAG = pb.Match(log=[pb.LogEntry()]).SerializeToString()[:-1]
+_LOG_TAG = field_tag(pb.Match(log=[pb.LogEntry()]))
 
 
 def next_match(venue: Venue, game: Game, seats: list[Seat], last: "Match | None") -> SavedMatch:

@@ -29,7 +29,7 @@ class Publisher:
         for reader, outboxes in self._audiences():
             if reader not in kept:
                 kept[reader] = views.surroundings(room, reader)
-            view = views.assemble(room, reader, kept[reader] + progress)
+            view = views.assemble(room, reader, kept[reader], progress)
             for outbox in outboxes:
                 outbox.show(view)
 
@@ -37,7 +37,7 @@ class Publisher:
         room, progress = self._room, self._new_progress()
         self._surroundings.clear()
         for reader, outboxes in self._audiences():
-            view = views.assemble(room, reader, views.surroundings(room, reader, chat) + progress)
+            view = views.assemble(room, reader, views.surroundings(room, reader, chat), progress)
             for outbox in outboxes:
                 if outbox is not skip:
                     outbox.show(view)

@@ -1,22 +1,27 @@
 """A room as each reader may know it: a seat, or None for the spectators.
 
-Setting a field from Python costs more than parsing dozens. So each part is encoded once, and a
-view is parsed from the parts run together, which protobuf reads as their merger.
+Setting fields is most of what a move costs. An encoded message is only its fields run together,
+so a view is joined from parts, and a part that readers or moves share is encoded once.
 """
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from battle.rooms.chat import Line
-from battle.wire.envelopes import Envelope
+from battle.wire.envelopes import Envelope, field_tag
+from battle.wire.framing import frame
 from battle.wire.generated import rooms_pb2 as pb
 
 if TYPE_CHECKING:
     from battle.rooms.room import Room
 
+_ROOM_TAG = field_tag(pb.ServerMessage(room=pb.Room()))
+_MATCH_TAG = field_tag(pb.Room(match=pb.Match()))
+_SNAPSHOT = pb.Room(snapshot=True).SerializeToString()
+
 
 def surroundings(room: "Room", reader: int | None, chat: Iterable[Line] = ()) -> bytes:
-    """All but the match."""
+    """The fields of a Room, but for the match."""
     view = pb.Room(
         code=room.code,
         rules=room.game.rules,
@@ -41,34 +46,33 @@ def surroundings(room: "Room", reader: int | None, chat: Iterable[Line] = ()) ->
         for line in chat:
             if line.seat == reader or not view.muted:
                 view.chat.add(name=line.name, text=line.text, yours=line.seat == reader)
-    return pb.ServerMessage(room=view).SerializeToString()
+    return view.SerializeToString()
 
 
 def progress(room: "Room", log: bytes) -> bytes:
-    """What everybody knows of the match, but for the game's own view."""
+    """The fields of a Match that everybody knows: all but the game's own view."""
     if room.match is None:
         return b""
-    message = pb.ServerMessage()
-    view = message.room.match
-    view.MergeFromString(log)
+    view = pb.Match()
     room.match.show_progress(view)
     if room.referee:
         room.referee.show_clock(view)
-    return message.SerializeToString()
+    return view.SerializeToString() + log
 
 
-def assemble(room: "Room", reader: int | None, parts: bytes) -> Envelope:
-    message = pb.ServerMessage.FromString(parts)
+def assemble(room: "Room", reader: int | None, surroundings: bytes, progress: bytes) -> Envelope:
+    match = b""
     if room.match:
-        room.match.show_game(message.room.match, reader)
-    return Envelope(message)
+        view = pb.Match()
+        room.match.show_game(view, reader)
+        match = _MATCH_TAG + frame(progress + view.SerializeToString())
+    return Envelope(_ROOM_TAG + frame(surroundings + match))
 
 
 def snapshot(room: "Room", reader: int | None) -> Envelope:
     log = bytes(room.match.log) if room.match else b""
-    envelope = assemble(room, reader, surroundings(room, reader, room.chat) + progress(room, log))
-    envelope.message.room.snapshot = True
-    return envelope
+    whole = surroundings(room, reader, room.chat) + _SNAPSHOT
+    return assemble(room, reader, whole, progress(room, log))
 
 
 def left(reason: str) -> Envelope:

@@ -19,7 +19,7 @@ from battle.rules.refusal import Refusal
 from battle.store.match_tables import add_events
 
 # A commit costs more than a move. Spacing them lets a busy server share one among many moves.
-COMMIT_SPACING_SECONDS = 0.005
+COMMIT_SPACING_SECONDS = 0.01
 RETRY_SECONDS = 1.0
 
 P = ParamSpec("P")

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from google.protobuf import json_format
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
 from battle.rules.refusal import Refusal
 from battle.rules.text import printable
@@ -25,11 +25,11 @@ compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encod
 class Envelope:
     """A message that is encoded once in each subprotocol, however many receive it."""
 
-    __slots__ = ("_binary", "_text", "message")
+    __slots__ = ("_binary", "_text")
 
-    def __init__(self, message: pb.ServerMessage) -> None:
-        self.message = message
-        self._binary = self._text = b""
+    def __init__(self, message: pb.ServerMessage | bytes) -> None:
+        self._binary = message if isinstance(message, bytes) else message.SerializeToString()
+        self._text = b""
 
     @classmethod
     def refusing(cls, refusal: Refusal) -> "Envelope":
@@ -37,10 +37,15 @@ class Envelope:
 
     def encoded(self, binary: bool) -> bytes:
         if binary:
-            self._binary = self._binary or self.message.SerializeToString()
             return self._binary
-        self._text = self._text or compact_json(as_json(self.message)).encode()
+        if not self._text:
+            self._text = compact_json(as_json(pb.ServerMessage.FromString(self._binary))).encode()
         return self._text
+
+
+def field_tag(holder: Message) -> bytes:
+    """What goes before a field's length and its bytes. `holder` has just that field, left empty."""
+    return holder.SerializeToString()[:-1]
 
 
 def read_message(payload: bytes, binary: bool) -> pb.ClientMessage:

@@ -6,12 +6,25 @@ import random
 import select
 import socket
 import time
+from functools import cache
 
 from google.protobuf import json_format
 
 from battle.wire.envelopes import JSON, PROTOBUF
 from battle.wire.generated import rooms_pb2 as pb
 from tests.web.frames import BINARY, PING, PONG, TEXT, frame, handshake
+
+
+def encoded(opcode, message):
+    if opcode == BINARY:
+        return json_format.ParseDict(message, pb.ClientMessage()).SerializeToString()
+    return json.dumps(message).encode()
+
+
+@cache
+def shot_frame(opcode, state, index):
+    square = {"row": index // 10, "column": index % 10}
+    return frame(opcode, encoded(opcode, {"move": {"state": state, "fire": square}}))
 
 
 class Loop:
@@ -79,19 +92,13 @@ class Player(Peer):
         self.send(quickMatch={})
 
     def send(self, **message):
-        if self.opcode == BINARY:
-            self.write(json_format.ParseDict(message, pb.ClientMessage()).SerializeToString())
-        else:
-            self.write(json.dumps(message).encode())
+        self.write(encoded(self.opcode, message))
 
     def fire(self, state, shots):
         index = shots.find(".", random.randrange(100))
-        row, column = divmod(index if index >= 0 else shots.find("."), 10)
-        if self.opcode == BINARY:
-            move = pb.Move(state=state, fire=pb.Square(row=row, column=column))
-            self.write(pb.ClientMessage(move=move).SerializeToString())
-        else:
-            self.send(move={"state": state, "fire": {"row": row, "column": column}})
+        self.socket.sendall(
+            shot_frame(self.opcode, state, index if index >= 0 else shots.find("."))
+        )
 
     def heard(self, payload):
         if self.opcode == BINARY:

@@ -1,5 +1,6 @@
 """The rooms on a fake clock, with a real database and clients that are only lists of messages."""
 
+import json
 import sqlite3
 import tempfile
 from collections import deque
@@ -20,7 +21,6 @@ from battle.service.games import DEFAULT_RULES, all_games
 from battle.store import match_store
 from battle.store.database import open_database
 from battle.wire.generated import rooms_pb2 as pb
-from battle.wire.json_mapping import as_json
 
 NEW_YEAR_2026 = 1_767_225_600
 
@@ -236,7 +236,7 @@ class Client(Seated):
         self.session = Session(world.lobby, self, address)
 
     def deliver(self, envelope):
-        self.hear(as_json(envelope.message))
+        self.hear(json.loads(envelope.encoded(binary=False)))
 
     def drop(self):
         self.dropped = True

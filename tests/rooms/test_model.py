@@ -118,6 +118,8 @@ class Rooms(RuleBasedStateMachine):
                 self.logs_shown[match["id"]] = longer
                 if result := match.get("result"):
                     assert self.results_shown.setdefault(match["id"], result) == result
+        saved = self.world.database.execute("SELECT id FROM matches WHERE result IS NOT NULL")
+        assert self.results_shown.keys() <= {match for (match,) in saved}
 
     @invariant()
     def a_player_has_one_seat_at_most(self):
