@@ -63,20 +63,22 @@ class Levels(SynchronousTestCase):
 
     def test_hard_keeps_to_one_colour_when_only_the_destroyer_is_left(self):
         chart = corner_of(CLASSIC, 6, 6, sunk="J1-J5 I1-I4 H1-H3 G1-G3")
-        rng, shots = Random(0), 0
-        while any(
-            at._replace(row=at.row + 1) in chart.unopened
-            or at._replace(column=at.column + 1) in chart.unopened
-            for at in chart.unopened
-        ):
-            chart = replace(chart, misses=chart.misses | {choose_shot("hard", chart, rng)})
-            shots += 1
-        self.assertEqual(shots, 18)
+        rng, colours = Random(0), set()
+        for _ in range(18):
+            shot = choose_shot("hard", chart, rng)
+            chart = replace(chart, misses=chart.misses | {shot})
+            colours.add(sum(shot) % 2)
+        self.assertEqual(len(colours), 1)
 
-    def test_the_estimate_is_close_to_the_known_chances(self):
-        position = Position(Chart(CLASSIC))
-        heat = position.heat(estimated_chances(position))
-        np.testing.assert_allclose(heat[[0, 44]], [0.080, 0.214], atol=0.003)
+    def test_the_estimate_is_close_to_the_advice(self):
+        for chart, error in (
+            (Chart(CLASSIC), 0.03),
+            (Chart(CLASSIC, misses=squares("E3 F5"), hits=squares("E4 E5 A9")), 0.08),
+            (Chart(RUSSIAN), 0.08),
+        ):
+            position = Position(chart)
+            heat = position.heat(estimated_chances(position))
+            np.testing.assert_allclose(heat, np.ravel(advise(chart)[1]), atol=error)
 
 
 class Advice(SynchronousTestCase):

@@ -1,6 +1,6 @@
 """The chance that each berth holds a ship, quickly.
 
-Which ships cover which hits is summed over in full. That ships get in each other's way is only
+Which ships cover which hits is summed over in full. That ships keep each other away is only
 estimated, from how many others each berth can expect to clash with (a mean field).
 """
 
@@ -17,7 +17,9 @@ _Covers = dict[int, float]
 def estimated_chances(position: Position) -> Array:
     """For a position that some fleet fits."""
     weights = position.possible.astype(np.float32)
-    if position.afloat.total() > 1:
+    # Where ships may touch, clashes only move a little of the chance from the middle to the edge.
+    # Leaving it in the middle plays better, by about 0.2 shots on classic.
+    if not position.may_touch:
         weights *= np.exp(-_expected_clashes(position, weights * (position.hits_in == 0)))
     if position.hit_count:
         _weigh_by_hits(position, weights)

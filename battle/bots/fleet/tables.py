@@ -38,6 +38,7 @@ class Position:
 
     def __init__(self, chart: Chart) -> None:
         self.tables = _, length, hull, claim, _ = tables(chart.rules)
+        self.may_touch = chart.rules.may_touch
         self.afloat = chart.afloat
         self.hit_count = len(chart.hits)
         self._hits = _row(bits_of(chart.hits))
