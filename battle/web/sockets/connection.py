@@ -65,6 +65,10 @@ class SocketConnection(WebSocketServerProtocol):
         # The HTTP channel that read the handshake still holds the one place for a producer.
         self.transport.unregisterProducer()
         self._outbox = Outbox(self.transport, self)
+        # autobahn copies these itself, but pretty-prints them for a debug line: half a handshake.
+        for option in self.CONFIG_ATTRS:
+            setattr(self, option, getattr(self.factory, option))
+        self.CONFIG_ATTRS = []
         super().connectionMade()
         self._watchdog.set(self.factory.limits.silent_seconds / PINGS_PER_SILENCE)
 
