@@ -9,11 +9,15 @@ from battle.rules.text import UNSAFE_CHARACTER
 MAX_NAME_LENGTH = 32
 
 
+def normal_name(given: str) -> str:
+    return unicodedata.normalize("NFC", given.replace("\ufeff", "").strip())
+
+
 def clean_name(given: str | bytes) -> str:
-    """Trim and normalise a name. Protobuf hands over `bytes` when it is not UTF-8."""
+    """The normal form of a name that is allowed. Protobuf hands over `bytes` when it is not UTF-8."""
     if isinstance(given, bytes):
         raise Refusal("bad_name", "The name is not valid UTF-8.")
-    name = unicodedata.normalize("NFC", given.strip().lstrip("\ufeff").strip())
+    name = normal_name(given)
     if unsafe := UNSAFE_CHARACTER.search(name):
         raise Refusal(
             "bad_name",

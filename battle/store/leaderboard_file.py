@@ -8,6 +8,7 @@ from json.encoder import encode_basestring as _quote
 from pathlib import Path
 from typing import Any
 
+from battle.rules.names import normal_name
 from battle.rules.refusal import Refusal
 from battle.rules.standings import Record
 from battle.rules.text import UNSAFE_CHARACTER, decode_text
@@ -65,6 +66,9 @@ def read_records(path: Path) -> list[Record]:
     if _fault_among(players):
         faults = enumerate((_fault_among([player]) for player in players), start=1)
         raise _damaged(path, next(f"player {number} {fault}" for number, fault in faults if fault))
+    for player in players:
+        # After an edit by hand, a name must still be the one that its player logs in with.
+        player["name"] = normal_name(player["name"])
     for name, times in Counter(player["name"] for player in players).most_common(1):
         if times > 1:
             raise _damaged(path, f"{name!r} is listed twice")
@@ -101,7 +105,7 @@ def _fault_among(players: list[Any]) -> str | None:
 def _are_plausible(values: list[Any], kind: type) -> bool:
     if kind is int:
         return not values or bool(min(values) >= 0)
-    return all(values) and not UNSAFE_CHARACTER.search("".join(values))
+    return all(map(str.strip, values)) and not UNSAFE_CHARACTER.search("".join(values))
 
 
 def _damaged(path: Path, reason: str) -> Refusal:

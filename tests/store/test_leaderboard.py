@@ -33,6 +33,7 @@ class LeaderboardTests(SynchronousTestCase):
 
     def test_version_1_opens_whole_however_an_editor_saved_it(self):
         edited = json.dumps(json.loads(SAMPLE), indent=2).replace("\n", "\r\n")
+        edited = edited.replace('"ann"', '" ann "').replace("\\u00eb", "e\u0308")
         for content in (SAMPLE, edited.encode("utf-8-sig"), edited.encode("utf-16")):
             board = self.open(content)
             board.saver.note_change()
