@@ -7,7 +7,9 @@ ships as [row, column, vertical], ["fire", row, column] and ["pass"].
 from functools import cache
 from random import Random
 
+from twisted.internet import defer
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 
 from battle.bots.fleet.levels import choose_shot
 from battle.games.squares import read_square, square_message
@@ -25,16 +27,22 @@ from battle.wire.generated import rooms_pb2 as pb
 from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
 
+# A bot answers within 0.7 s, however busy the workers.
+WORKER_SECONDS = 0.6
+
 
 class DuelGame:
     name = "battleship"
     starts_when_full = False
 
-    def __init__(self, rule_set: RuleSet, pool: WorkerPool, rng: Random) -> None:
+    def __init__(
+        self, rule_set: RuleSet, pool: WorkerPool, rng: Random, clock: IReactorTime
+    ) -> None:
         self.rules = rule_set.name
         self._rule_set = rule_set
         self._pool = pool
         self._rng = rng
+        self._clock = clock
 
     def describe(self) -> dict[str, Json]:
         rules = self._rule_set
@@ -72,9 +80,10 @@ class DuelGame:
         chart = read_chart(rules, enemy.shots, enemy.contents)
         if level != "hard":
             return pb.Move(fire=square_message(choose_shot(level, chart, rng)))
+        thinking = self._pool.run(Lane.QUICK, choose_shot, level, chart, rng)
         try:
-            square = await self._pool.run(Lane.QUICK, choose_shot, level, chart, rng)
-        except (Refusal, WorkerLost):
+            square = await thinking.addTimeout(WORKER_SECONDS, self._clock)
+        except (Refusal, WorkerLost, defer.TimeoutError):
             # No worker can help, and a weaker shot on time is better than a wait.
             square = choose_shot("medium", chart, rng)
         return pb.Move(fire=square_message(square))

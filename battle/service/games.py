@@ -4,6 +4,8 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from twisted.internet.interfaces import IReactorTime
+
 from battle.games.duel import DuelGame
 from battle.games.gomoku import GomokuGame, GomokuLimits
 from battle.rooms.game import Game
@@ -14,9 +16,11 @@ DEFAULT_RULES = "arctic"
 GAME_LIMITS = (GomokuLimits,)
 
 
-def all_games(pool: WorkerPool, rng: Random, limits: Callable[[type], Any]) -> list[Game]:
+def all_games(
+    pool: WorkerPool, rng: Random, limits: Callable[[type], Any], clock: IReactorTime
+) -> list[Game]:
     """`limits` gives what the operator chose for a class in GAME_LIMITS."""
     return [
-        *(DuelGame(rules, pool, rng) for rules in RULE_SETS.values()),
+        *(DuelGame(rules, pool, rng, clock) for rules in RULE_SETS.values()),
         GomokuGame(pool, rng, limits(GomokuLimits)),
     ]

@@ -37,7 +37,7 @@ class RoomsService:
         rng = SystemRandom()
         self._lobby = Lobby(
             Venue(reactor, self._store, settings.limits(RoomLimits), rng),
-            all_games(pool, rng, settings.limits),
+            all_games(pool, rng, settings.limits, reactor),
             DEFAULT_RULES,
             Passwords(reactor, self._hashing.run),
         )

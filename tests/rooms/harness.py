@@ -69,7 +69,7 @@ class World:
         self.store = match_store.MatchStore(self.clock, self.database, self.thread)
         self.lobby = Lobby(
             Venue(self.clock, self.store, self.limits, self.rng),
-            self._games(InlinePool(), self.rng, lambda group: group()),
+            self._games(InlinePool(), self.rng, lambda group: group(), self.clock),
             DEFAULT_RULES,
             Passwords(self.clock, self.thread, cost=2),
         )

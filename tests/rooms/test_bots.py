@@ -1,10 +1,9 @@
 from twisted.internet.defer import Deferred, fail, succeed
 
-from battle.games.duel import DuelGame
 from battle.rules.fleets import RULE_SETS
 from battle.rules.refusal import Refusal
 from battle.wire.generated import rooms_pb2 as pb
-from tests.rooms.harness import RoomsTestCase
+from tests.rooms.harness import InlinePool, RoomsTestCase
 
 
 def bot_shots(client):
@@ -83,15 +82,10 @@ class BotTests(RoomsTestCase):
         world.wait(30)
         self.assertEqual(bot_shots(ann), before + 1)
 
-    def test_the_hard_bot_moves_at_once_when_the_workers_are_busy(self):
-        class BusyPool:
-            def run(self, *_):
-                return fail(Refusal("busy", "Busy."))
-
-        world = self.make_world(
-            games=lambda _, rng, __: [DuelGame(RULE_SETS["classic"], BusyPool(), rng)]
-        )
-        ann = self.against_bot(world, level="hard")
-        ann.play_suggestion()
-        world.wait(0.5)
-        self.assertTrue(ann.to_move)
+    def test_the_hard_bot_answers_in_time_when_the_workers_are_busy_or_stuck(self):
+        for answer in (lambda: fail(Refusal("busy", "Busy.")), Deferred):
+            self.patch(InlinePool, "run", lambda *_, answer=answer: answer())
+            ann = self.against_bot(self.world, level="hard")
+            ann.play_suggestion()
+            self.world.wait(0.65)
+            self.assertTrue(ann.to_move)

@@ -49,7 +49,7 @@ class FixedGame(DuelGame):
     """Seat `observer` has the first board, but for its mines, which it may not see either."""
 
     def __init__(self, hidden, observer):
-        super().__init__(RULE_SETS["arctic"], None, None)
+        super().__init__(RULE_SETS["arctic"], None, None, None)
         self.boards = [BOARDS[0] if seat == observer else hidden for seat in (0, 1)]
         self.mines = [marked(hidden, "*")] * 2
         self.mines[observer] = [
