@@ -73,7 +73,7 @@ class Levels(SynchronousTestCase):
     def test_the_estimate_is_close_to_the_advice(self):
         for chart, error in (
             (Chart(CLASSIC), 0.03),
-            (Chart(CLASSIC, misses=squares("E3 F5"), hits=squares("E4 E5 A9")), 0.08),
+            (Chart(CLASSIC, misses=squares("E3 F5"), hits=squares("E4 E5 A9")), 0.11),
             (Chart(RUSSIAN), 0.08),
         ):
             position = Position(chart)

@@ -1,4 +1,4 @@
-"""The chance that each berth holds a ship, quickly.
+"""Roughly the chance that each berth holds a ship, quickly.
 
 Which ships cover which hits is summed over in full. That ships keep each other away is only
 estimated, from how many others each berth can expect to clash with (a mean field).
