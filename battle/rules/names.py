@@ -14,7 +14,7 @@ def normal_name(given: str) -> str:
 
 
 def clean_name(given: str | bytes) -> str:
-    """The normal form of a name that is allowed. Protobuf hands over `bytes` when it is not UTF-8."""
+    """The normal form of an allowed name. Protobuf hands over `bytes` when it is not UTF-8."""
     if isinstance(given, bytes):
         raise Refusal("bad_name", "The name is not valid UTF-8.")
     name = normal_name(given)
