@@ -48,10 +48,11 @@ class GuardedChannel(HTTPChannel):
             self._seek_admission()
         if self._refused:
             return
-        if self._between_requests:
+        super().dataReceived(data)
+        # Most requests arrive whole, and never need this deadline.
+        if self._between_requests and (self.requests or self._buffer):
             self._between_requests = False
             self._allow(self.site.limits.request_seconds, self._too_slow)
-        super().dataReceived(data)
 
     def lineReceived(self, line: bytes) -> None:
         if not self._refused:
@@ -81,6 +82,7 @@ class GuardedChannel(HTTPChannel):
     def allContentReceived(self) -> None:
         if self._refused:
             return
+        self._between_requests = False
         self._allow(REPLY_SECONDS, self.abort)
         super().allContentReceived()
         if self.transport is None:
@@ -103,7 +105,7 @@ class GuardedChannel(HTTPChannel):
         """Answer without waiting for the rest of the request, ignore that, and close."""
         if self._refused:
             return
-        self._refused = True
+        self._refused, self._between_requests = True, False
         status, body = status_of(refusal), f"{refusal.message}\n".encode()
         headers = {b"Content-Type": TEXT, b"Content-Length": b"%d" % len(body)}
         headers[b"Connection"] = b"close"

@@ -141,6 +141,13 @@ class Deadlines(SiteCase):
         self.clock.advance(KEEP_ALIVE_SECONDS - 1)
         self.drip(peer, b"POST /size HTTP/1.1\r\nContent-Length: 99\r\n\r\n")
 
+    def test_a_dripped_request_line_behind_a_whole_request(self):
+        peer = Peer(self.site)
+        peer.send(GET + b"GET /")
+        self.clock.advance(0)
+        self.assertEqual(peer.reply().status, 200)
+        self.drip(peer, b"x")
+
     def test_idle_connections_are_closed_in_silence(self):
         silent, kept = Peer(self.site), Peer(self.site)
         kept.ask("GET", "/whoami")

@@ -1,9 +1,9 @@
 """Finding the ships in a grid, which shows only the squares that they cover."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache, reduce
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, or_
 
 from battle.rules.berths import Berth, berth_by_ship
 from battle.rules.fleets import SQUARES, Fleet, RuleSet, Ship
@@ -37,9 +37,22 @@ def _tilings(covered: int, lengths: tuple[int, ...]) -> Iterator[Fleet]:
 
 def _longest_runs(covered: int) -> Iterator[Ship]:
     while covered:
-        longest = max(_fits_at_first_square(covered), key=attrgetter("length"))
+        first = covered & -covered
+        # Only its row and column bear on a run, so the same few questions come up again and again.
+        longest = _longest_run(covered & _across_and_down(first))
         yield longest.ship
         covered ^= longest.hull
+
+
+@lru_cache(maxsize=8192)
+def _longest_run(covered: int) -> Berth:
+    return max(_fits_at_first_square(covered), key=attrgetter("length"))
+
+
+@cache
+def _across_and_down(first: int) -> int:
+    lines = _berths_from(first.bit_length() - 1)
+    return reduce(or_, (berth.hull for line in lines for berth in line))
 
 
 def _fits_at_first_square(covered: int) -> list[Berth]:
