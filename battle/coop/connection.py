@@ -56,6 +56,8 @@ class CoopConnection(FramedProtocol):
         self._withdraw()
         self._release_place()
         self._coop.forget(self)
+        # Both point back here, and a cycle would keep all three until the next full collection.
+        del self._conversation, self.outbox
 
     def frame_received(self, body: bytes) -> None:
         if self._proxied and not self._admit_real_peer():

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from json.encoder import encode_basestring as _quote
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def write_records(path: Path, lines: Sequence[bytes]) -> None:
 def read_records(path: Path) -> list[Record]:
     """No file means no players yet. A file that we cannot read whole is refused."""
     try:
-        document = json.loads(decode_text(path.read_bytes()).strip() or "null")
+        document = json.loads(decode_text(path.read_bytes()).strip() or "null", object_hook=_record)
     except FileNotFoundError:
         return []
     except OSError as error:
@@ -68,11 +69,16 @@ def read_records(path: Path) -> list[Record]:
         raise _damaged(path, next(f"player {number} {fault}" for number, fault in faults if fault))
     for player in players:
         # After an edit by hand, a name must still be the one that its player logs in with.
-        player["name"] = normal_name(player["name"])
-    for name, times in Counter(player["name"] for player in players).most_common(1):
+        player.name = normal_name(player.name)
+    for name, times in Counter(player.name for player in players).most_common(1):
         if times > 1:
             raise _damaged(path, f"{name!r} is listed twice")
-    return [Record(**player) for player in players]
+    return players
+
+
+def _record(fields: dict[str, Any]) -> object:
+    """A player's object as a Record, and any other as it is."""
+    return Record(**fields) if fields.keys() == _FIELD_TYPES.keys() else fields
 
 
 def _players_of(document: Any, path: Path) -> list[Any]:
@@ -92,11 +98,10 @@ def _players_of(document: Any, path: Path) -> list[Any]:
 
 def _fault_among(players: list[Any]) -> str | None:
     """Checks a field at a time, which is several times faster than a player at a time."""
-    fields = _FIELD_TYPES.keys()
-    if not all(isinstance(player, dict) and player.keys() == fields for player in players):
-        return f"does not have exactly the fields {', '.join(fields)}"
+    if set(map(type, players)) - {Record}:
+        return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
     for field, kind in _FIELD_TYPES.items():
-        values = [player[field] for player in players]
+        values = list(map(attrgetter(field), players))
         if not (set(map(type, values)) <= {kind} and _are_plausible(values, kind)):
             return f'has a bad "{field}"'
     return None

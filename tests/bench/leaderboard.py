@@ -31,15 +31,20 @@ def write_leaderboard(directory):
 
 
 def shots(port):
-    """A shot that is answered with WON has waited for the disk, and is timed as a win."""
-    waits = []
+    """Each shot's wait, and whether it fell due while this player's own win was being saved.
+
+    Whoever is in the game wins with it, and the protocol holds their requests until that is saved.
+    """
+    waits, heard_win_at = [], 0
     with TcpPlayer.playing(port, "steady") as player:
         for due in paced(0.01, SECONDS):
             reply = player.fire(0, 0)
-            waits.append((reply.responseType == reply.WON, time.perf_counter() - due))
+            answered = time.perf_counter()
             if reply.responseType == reply.WON:
+                heard_win_at = answered
                 player.ask(NEW)
-    return [wait for won, wait in waits if not won]
+            waits.append((answered - due, due < heard_win_at))
+    return waits
 
 
 def leaders(port):
@@ -68,8 +73,12 @@ def main():
         with Daemon(scratch / "data", one_board(scratch)) as daemon:
             report("Start with 100,000 names", time.perf_counter() - launched, "s", at_most=3)
             jobs = [threads.submit(job, daemon.ports["listen"]) for job in (shots, leaders, wins)]
-            shot, leader, won = ([wait * 1000 for wait in job.result()] for job in jobs)
-            report("Shots, p99 from when each was due", percentile(shot, 99), "ms", at_most=20)
-            report("LEADER, median", median(leader), "ms", at_most=10)
-            report("Last shot to WON, worst", max(won), "ms", at_most=500)
+            shot, leader, won = (job.result() for job in jobs)
+            free = [wait * 1000 for wait, held in shot if not held]
+            report("Shots, p99 from when each was due", percentile(free, 99), "ms", at_most=20)
+            every = [wait * 1000 for wait, _ in shot]
+            report("  with those held for the shooter's own win", percentile(every, 99), "ms")
+            report("LEADER, median", median(leader) * 1000, "ms", at_most=10)
+            report("Last shot to WON, median", median(won) * 1000, "ms")
+            report("  worst", max(won) * 1000, "ms", at_most=500)
             report("Peak memory", peak_megabytes(daemon.process), "MB")
