@@ -97,3 +97,11 @@ def test_an_open_page_reloads_itself_after_an_upgrade(visit, daemon):
     ann.reads("1 online")
     ann.forgive(CONNECTION_FAILED)
     ann.forgive("status of 404")
+
+
+def test_a_player_whom_the_server_has_forgotten_starts_afresh_under_their_name(visit):
+    ann = visit("ann")
+    ann.create_room("Classic")
+    ann.page.evaluate("localStorage.setItem('battleship.v1.token', 'long expired')")
+    ann.page.reload()
+    ann.reads("ann is here.")

@@ -99,8 +99,7 @@ function emit(name, detail) {
 
 async function greet() {
   refusedFor = "";
-  // Another tab may have been given a token meanwhile, and both should be one player.
-  const known = recall("token") || token;
+  const known = token || recall("token");
   let { error } = await socket.request({
     hello: known ? { token: known } : { name: session.name },
   });

@@ -52,7 +52,7 @@ export function createMatch(config, first, signal) {
   const log = createFeed("Move log", "No moves yet.");
   const ticker = h("ul", { class: "ticker", "aria-hidden": "true" });
   const outcome = h("div");
-  const audience = h("small");
+  const audience = h("small", { class: "corner audience" });
   const resign = button("Resign", confirmResignation, "small");
   const leave = button("Stop watching", () => act({ leave: {} }), "small");
   const invite = button("Share", share, "small");
@@ -60,7 +60,6 @@ export function createMatch(config, first, signal) {
   const footer = h(
     "div",
     { class: "footer" },
-    audience,
     !room.private && invite,
     room.you === undefined ? leave : resign,
   );
@@ -134,7 +133,7 @@ export function createMatch(config, first, signal) {
 
   return {
     element,
-    side: card("Move log", "moves", log.element, footer),
+    side: card("Move log", "moves", audience, log.element, footer),
     focus: () => (result ?? table).focus(),
 
     update(next, sent) {
@@ -155,13 +154,13 @@ export function createMatch(config, first, signal) {
       );
       setText(
         audience,
-        [capitalised(room.rules), room.spectators && `${room.spectators}\u00a0watching`]
+        [capitalised(room.rules), room.spectators && `${room.spectators} watching`]
           .filter(Boolean)
           .join(" · "),
       );
       if (scene.result && !result) conclude();
       result?.update(room);
-      resign.hidden = invite.hidden = Boolean(scene.result);
+      footer.hidden = Boolean(scene.result);
       element.classList.toggle("your-turn", isYourTurn(scene));
       element.classList.toggle("over", Boolean(scene.result));
       tick();

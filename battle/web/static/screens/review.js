@@ -17,11 +17,11 @@ import { ending, verdict } from "./result.js";
  */
 
 /** @param {import("../main.js").Visit} visit */
-export function reviewScreen({ config, argument }) {
+export function reviewScreen({ config, argument, signal }) {
   setTitle("Review");
   const element = h("div", { class: "page" }, notice("Opening the logbook…"));
   api(`matches/${argument}`).then(
-    (replay) => fill(element, createReview(config, argument, replay)),
+    (replay) => signal.aborted || fill(element, createReview(config, argument, replay)),
     (error) => fill(element, deadEnd("Not in the logbook", error.message)),
   );
   return element;

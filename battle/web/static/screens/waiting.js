@@ -2,6 +2,7 @@ import { announce } from "../core/announce.js";
 import { button, fill, h, setText } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 import { play } from "../core/sound.js";
+import { recall } from "../core/storage.js";
 import { capitalised } from "../core/words.js";
 import { lookUp } from "../games/registry.js";
 import { bunting, ensign } from "../widgets/flags.js";
@@ -28,7 +29,7 @@ export function createWaiting(config, first) {
   const leave = button(quick ? "Cancel" : "Leave", () => act({ leave: {} }), "large");
   const bot = button(
     "Play a bot instead",
-    () => openRoom({ playBot: { rules: rules.name } }),
+    () => openRoom({ playBot: { rules: rules.name, level: recall("level") } }),
     "gold large",
   );
   let company = first.seats.length;
