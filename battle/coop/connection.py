@@ -17,12 +17,12 @@ from battle.coop.limits import (
     REQUESTS_PER_TURN,
     STALLED_SECONDS,
 )
-from battle.coop.outbox import Outbox
 from battle.coop.sockets import acknowledge_now, tuned_socket
 from battle.limits.addresses import address_key
 from battle.rules.refusal import Refusal
 from battle.rules.text import counted
 from battle.wire.framing import FramedProtocol
+from battle.wire.sender import Sender
 
 if TYPE_CHECKING:
     from battle.coop.factory import CoopFactory
@@ -46,18 +46,18 @@ class CoopConnection(FramedProtocol):
     def connectionMade(self) -> None:
         self._coop.connections.add(self)
         self._socket = tuned_socket(self.transport)
-        self.outbox = Outbox(self.transport, self)
+        self.sender = Sender(self.transport, self)
         self._conversation = Conversation(self._coop, self, self._pushes_unasked)
         self._proxy = self._peer() if self._proxied else None
         self._admit(None if self._proxied else self._peer())
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self.outbox.stopProducing()
+        self.sender.stopProducing()
         self._withdraw()
         self._release_place()
         self._coop.forget(self)
         # Both point back here, and a cycle would keep all three until the next full collection.
-        del self._conversation, self.outbox
+        del self._conversation, self.sender
 
     def frame_received(self, body: bytes) -> None:
         if self._proxied and not self._admit_real_peer():
@@ -98,7 +98,7 @@ class CoopConnection(FramedProtocol):
         limits = self._coop.limits
         if self._cut_at_deadline:
             self._withdraw()
-            self.outbox.abort()
+            self.sender.abort()
         elif self._proxied and self._coop.clock.seconds() < self._name_deadline:
             if self._peer() != self._proxy:
                 self._admit_real_peer()
@@ -110,13 +110,13 @@ class CoopConnection(FramedProtocol):
             self._close_with_error(f"No valid NAME came in {seconds}, so the connection is closed.")
 
     def _close_with_error(self, message: str) -> None:
-        self.outbox.send(replies.error(message))
+        self.sender.send(replies.error(message))
         self.close(linger=True)
 
     def close(self, *, linger: bool = False) -> None:
         self._withdraw()
         self._cut_in(CLOSING_SECONDS)
-        self.outbox.close(linger=linger)
+        self.sender.close(linger=linger)
 
     def _peer(self) -> IAddress:
         assert self.transport is not None
@@ -129,7 +129,7 @@ class CoopConnection(FramedProtocol):
         except Refusal as refusal:
             self._close_with_error(refusal.message)
             if len(self._coop.connections) - self._coop.admission.total > MAX_LINGERING_REFUSALS:
-                self.outbox.abort()
+                self.sender.abort()
         else:
             self._admitted = True
         return self._admitted
@@ -148,7 +148,7 @@ class CoopConnection(FramedProtocol):
 
     def _withdraw(self) -> None:
         self.discard_frames()
-        self._coop.leave(self._conversation)
+        self._conversation.leave()
 
     def _restart_idle_time(self) -> None:
         self.deadline = self._coop.clock.seconds() + self._coop.limits.idle_seconds

@@ -8,7 +8,7 @@ from battle.coop import replies, wording
 from battle.coop.limits import MAX_ERRORS_BEFORE_GREETING, REPEATS_BEFORE_TASK
 from battle.coop.player import Victory
 from battle.coop.requests import Asked, read_request
-from battle.rules.coop import CoopGame, OffBoard, Shot
+from battle.rules.coop import CoopGame, OffBoard
 from battle.rules.refusal import Refusal
 from battle.wire.coop import ASK_FOR_PUSHES
 from battle.wire.generated.request_pb2 import Request
@@ -27,7 +27,7 @@ class Conversation:
         self.name = ""
         self._coop = coop
         self._connection = connection
-        self._send = connection.outbox.send
+        self._send = connection.sender.send
         self._pushes = pushes
         self._lettered = False
         self._game: CoopGame | None = None
@@ -50,13 +50,13 @@ class Conversation:
             self._refuse(refusal.message)
         self._refused_shot = None
 
-    def teammate_fired(self, game: CoopGame, shot: Shot) -> None:
-        if self._pushes:
-            self._shots_heard += 1
-            self._send(replies.push(game, self._shots_heard, self._lettered))
+    def leave(self) -> None:
+        self._game = None
+        self._coop.pushes[self._lettered].senders.pop(self, None)
+        self._coop.leave(self)
 
     def game_ended(self) -> None:
-        self._game = None
+        self.leave()
         self._connection.hold_frames()
 
     def game_won(self, victory: Victory) -> None:
@@ -102,6 +102,8 @@ class Conversation:
     def _join(self) -> None:
         is_new = self._coop.game is None
         game = self._game = self._coop.join(self)
+        if self._pushes:
+            self._coop.pushes[self._lettered].senders[self] = self._connection.sender
         self._unheard_victory = None
         self._shots_heard = len(game.shots)
         news = wording.joined(is_new, len(self._coop.players))
@@ -116,7 +118,7 @@ class Conversation:
         if square is None:
             self._refuse_shot(request, wording.missing(request.row, request.column))
             return
-        unheard = game.shots[self._shots_heard :]
+        unheard = () if self._pushes else game.shots[self._shots_heard :]
         self._awaits_shot_reply = True
         try:
             shot = self._coop.fire(self, square)

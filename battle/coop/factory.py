@@ -11,7 +11,8 @@ from twisted.logger import Logger
 
 from battle.coop.connection import CoopConnection
 from battle.coop.limits import NEW_NAMES_SECONDS, CoopLimits
-from battle.coop.player import Player, Victory
+from battle.coop.player import Audience, Player, Victory
+from battle.coop.pushes import Pushes
 from battle.limits.admission import Admission
 from battle.limits.rates import RatePerKey
 from battle.rules.boards import Board
@@ -57,8 +58,8 @@ class CoopFactory(ServerFactory):
         self.admission = Admission(limits.max_connections, limits.connections_per_address)
         self.totals = Totals()
         self.broadcast_port: int | None = None
-        # Called at every join and leave, which can be thousands a second: keep them cheap.
-        self.roster_watchers: list[Callable[[], None]] = []
+        self.pushes = {lettered: Pushes(lettered=lettered) for lettered in (False, True)}
+        self.audiences: list[Audience] = [*self.pushes.values()]
         self._next_board = next_board
         self._connection_log = connection_log
         self._new_names = RatePerKey(limits.names_per_address, NEW_NAMES_SECONDS)
@@ -131,10 +132,8 @@ class CoopFactory(ServerFactory):
         if game.won:
             self._end(game)
         else:
-            # A copy, since a teammate who cannot keep up is dropped on the spot.
-            for teammate in list(self.players):
-                if teammate is not player:
-                    teammate.teammate_fired(game, shot)
+            for audience in self.audiences:
+                audience.cell_opened(game, shot, player)
         return shot
 
     def _end(self, game: CoopGame) -> None:
@@ -168,8 +167,8 @@ class CoopFactory(ServerFactory):
                 winner.game_won(victory)
 
     def _roster_changed(self) -> None:
-        for watcher in self.roster_watchers:
-            watcher()
+        for audience in self.audiences:
+            audience.roster_changed()
 
     def _check_deadlines(self) -> None:
         now = self.clock.seconds()

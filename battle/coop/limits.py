@@ -12,11 +12,7 @@ MAX_ERRORS_BEFORE_GREETING = 10
 REPEATS_BEFORE_TASK = 3
 # Pipelined requests served before everyone else has a turn: about a fifth of a millisecond.
 REQUESTS_PER_TURN = 16
-# A peer with this much unsent is not read from. It is also where Twisted pauses a producer.
-BACKLOG_PAUSE_BYTES = 64 * 1024
-# Room for the longest leaderboard and for the pushes of a whole game on the largest board.
-MAX_BACKLOG_BYTES = 1024 * 1024
-# Even a very slow line takes that backlog in less.
+# Even a very slow line takes a stalled peer's backlog in less.
 STALLED_SECONDS = 30
 # Time for last words to arrive before a closing connection is cut.
 CLOSING_SECONDS = 2

@@ -20,9 +20,6 @@ class Player(Protocol):
     def name(self) -> str:
         """As `CoopFactory.log_in` returned it."""
 
-    def teammate_fired(self, game: CoopGame, shot: Shot) -> None:
-        """Another player opened a cell, and it was not the last."""
-
     def game_ended(self) -> None:
         """The last ship cell was hit, maybe by this player, who is now out of the game.
 
@@ -31,3 +28,13 @@ class Player(Protocol):
 
     def game_won(self, victory: Victory) -> None:
         """Follows every `game_ended`, even if the player has gone since."""
+
+
+class Audience(Protocol):
+    """Players who are all sent the same news."""
+
+    def cell_opened(self, game: CoopGame, shot: Shot, shooter: Player) -> None:
+        """Any but the last, which is told by `Player.game_won`."""
+
+    def roster_changed(self) -> None:
+        """At every join and leave, which can be thousands a second."""

@@ -50,12 +50,6 @@ def refusal_as_task(game: CoopGame | None, reason: str, lettered: bool) -> bytes
     return task(game, reason + "\n", lettered, False)
 
 
-@lru_cache(maxsize=2)
-def push(game: CoopGame, shot_number: int, lettered: bool) -> bytes:
-    """The latest shot, encoded once for each numbering however many are sent it."""
-    return task(game, wording.fired(game.shots[shot_number - 1], lettered), lettered, None)
-
-
 @lru_cache(maxsize=8)
 def won(victory: Victory, lettered: bool, hit: bool | None) -> bytes:
     message = wording.won(victory, lettered)

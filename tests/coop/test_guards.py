@@ -5,6 +5,7 @@ from twisted.internet.address import IPv4Address
 from battle.coop import limits
 from battle.wire.framing import frame
 from battle.wire.generated.request_pb2 import Request
+from battle.wire.sender import MAX_BACKLOG_BYTES
 from tests.coop.rig import SHIPS, WATER, CoopTestCase
 from tests.coop.speaker import LEADER, NEW, delimited, kinds, parse_responses, shot
 
@@ -106,9 +107,9 @@ class SlowReaderTests(CoopTestCase):
 
     def test_its_backlog_is_bounded(self):
         for _ in range(3):
-            self.producer.send(bytes(limits.MAX_BACKLOG_BYTES // 2))
+            self.producer.send(bytes(MAX_BACKLOG_BYTES // 2))
         self.assertTrue(self.ann.transport.disconnected)
-        self.assertEqual(len(self.ann.transport.value()), limits.MAX_BACKLOG_BYTES)
+        self.assertEqual(len(self.ann.transport.value()), MAX_BACKLOG_BYTES)
 
 
 class TimeLimitTests(CoopTestCase):

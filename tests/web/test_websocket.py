@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from twisted.internet.defer import Deferred
 
-from battle.coop.limits import MAX_BACKLOG_BYTES
 from battle.rules.refusal import Refusal
 from battle.web.sockets.limits import BURST_SECONDS, MAX_MESSAGE_BYTES, MAX_TOO_FAST
 from battle.wire.envelopes import JSON, PROTOBUF, Envelope, read_message
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.sender import MAX_BACKLOG_BYTES
 from tests.web.frames import BINARY, CONTINUATION, PING, PONG, TEXT, frame
 from tests.web.rooms_rig import FRIENDLY_ORIGIN, PROXY, Web, WebTestCase
 

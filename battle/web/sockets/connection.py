@@ -7,7 +7,6 @@ from autobahn.websocket.types import ConnectionRequest
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
-from battle.coop.outbox import Outbox
 from battle.limits.rates import Rate
 from battle.rooms.session import Session
 from battle.rooms.venue import Alarm
@@ -22,6 +21,7 @@ from battle.web.sockets.limits import (
     PINGS_PER_SILENCE,
 )
 from battle.wire.envelopes import JSON, PROTOBUF, Envelope, read_message
+from battle.wire.sender import Sender
 
 if TYPE_CHECKING:
     from battle.web.sockets.factory import SocketFactory
@@ -64,7 +64,7 @@ class SocketConnection(WebSocketServerProtocol):
     def connectionMade(self) -> None:
         # The HTTP channel that read the handshake still holds the one place for a producer.
         self.transport.unregisterProducer()
-        self._outbox = Outbox(self.transport, self)
+        self._sender = Sender(self.transport, self)
         # autobahn copies these itself, but pretty-prints them for a debug line: half a handshake.
         for option in self.CONFIG_ATTRS:
             setattr(self, option, getattr(self.factory, option))
@@ -131,20 +131,20 @@ class SocketConnection(WebSocketServerProtocol):
     def deliver(self, envelope: Envelope) -> None:
         # Not sendMessage, which would hold ours to the size that is meant for the peer's.
         if self.state == self.STATE_OPEN:
-            self._outbox.send(whole_frame(envelope.encoded(self._binary), self._binary))
+            self._sender.send(whole_frame(envelope.encoded(self._binary), self._binary))
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         """What autobahn itself sends must not overtake the rest."""
-        self._outbox.send(data)
+        self._sender.send(data)
 
     def peer_stalled(self) -> None:
-        """The outbox cuts the connection once its backlog is too long."""
+        """The sender cuts the connection once its backlog is too long."""
 
     peer_caught_up = peer_stalled
 
     def drop(self) -> None:
         self.state = self.STATE_CLOSED
-        self._outbox.abort()
+        self._sender.abort()
 
     def close(self, code: int) -> None:
         """Say why, and read no more. The watchdog cuts a peer that will not take even that."""

@@ -6,7 +6,7 @@ from itertools import islice
 from twisted.internet.defer import Deferred
 
 from battle.coop.factory import CoopFactory
-from battle.coop.player import Victory
+from battle.coop.player import Player, Victory
 from battle.games.squares import read_square, square_message
 from battle.rooms.session import Session
 from battle.rooms.venue import Alarm
@@ -25,14 +25,14 @@ _AS_IN_DUELS = str.maketrans({HIDDEN: ".", MISS: "o", "\n": None})
 
 
 class CoopTable:
-    """What all the guests are sent, made once for all of them."""
+    """The `Audience` of all the guests: what they are sent is made once for all of them."""
 
     def __init__(self, coop: CoopFactory) -> None:
         self.coop = coop
         self.guests: set[CoopGuest] = set()
         self._roster_news = Alarm(coop.clock, self._send_roster)
-        self._latest: tuple[Shot | Victory, Envelope] | None = None
-        coop.roster_watchers.append(self.roster_changed)
+        self._latest: tuple[Victory, Envelope] | None = None
+        coop.audiences.append(self)
 
     @property
     def game_number(self) -> int:
@@ -44,10 +44,8 @@ class CoopTable:
     def snapshot(self, game: CoopGame) -> Envelope:
         return self._running(game, game.shots, snapshot=True)
 
-    def shot_news(self, game: CoopGame, shot: Shot) -> Envelope:
-        if not self._latest or self._latest[0] is not shot:
-            self._latest = shot, self._running(game, [shot])
-        return self._latest[1]
+    def cell_opened(self, game: CoopGame, shot: Shot, shooter: Player) -> None:
+        self._tell_guests(game, [shot])
 
     def victory_news(self, victory: Victory, number: int) -> Envelope:
         if not self._latest or self._latest[0] is not victory:
@@ -68,7 +66,11 @@ class CoopTable:
 
     def _send_roster(self) -> None:
         if self.coop.game:
-            news = self._running(self.coop.game, [])
+            self._tell_guests(self.coop.game, [])
+
+    def _tell_guests(self, game: CoopGame, shots: list[Shot]) -> None:
+        if self.guests:
+            news = self._running(game, shots)
             for guest in self.guests:
                 guest.tell(news)
 
@@ -106,9 +108,6 @@ class CoopGuest:
         self._table.guests.discard(self)
         self._table.coop.leave(self)
 
-    def teammate_fired(self, game: CoopGame, shot: Shot) -> None:
-        self.tell(self._table.shot_news(game, shot))
-
     def game_ended(self) -> None:
         self._table.guests.discard(self)
         self._win_heard = Deferred()
@@ -138,13 +137,10 @@ class CoopGuest:
 
     async def _on_fire(self, request: pb.CoopShot) -> None:
         await self._hear_any_win()
-        table, game = self._table, self._table.coop.game
+        table = self._table
         if request.game != table.game_number:
             raise Refusal("stale_move", f"Co-op game {request.game} is not the one being played.")
         square = read_square(request.square)
-        shot = table.coop.fire(self, square)
-        if shot is None:
+        if table.coop.fire(self, square) is None:
             raise Refusal("already_open", f"{square.label} is already open: choose another square.")
-        if game and not game.won:
-            self.teammate_fired(game, shot)
         await self._hear_any_win()

@@ -1,4 +1,4 @@
-"""Everything that a co-op connection sends goes through here. This is the fast path.
+"""Everything that a co-op connection or a WebSocket sends goes through here: the fast path.
 
 `transport.write` only queues: the bytes leave on the reactor's next pass, after two `epoll_ctl`
 calls, which makes a push to thousands of players two to three times slower than it need be.
@@ -10,14 +10,17 @@ Hearing that the queue has drained takes the transport's one producer slot, so t
 also watches for a peer that has stopped reading.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from twisted.internet import tcp
 from twisted.internet.interfaces import IPullProducer, IPushProducer
 from zope.interface import implementer
 
-from battle.coop.limits import BACKLOG_PAUSE_BYTES, MAX_BACKLOG_BYTES
+# A peer with this much unsent has stalled. It is also where Twisted pauses a producer.
+BACKLOG_PAUSE_BYTES = 64 * 1024
+# Room for the longest leaderboard and for the pushes of a whole game on the largest board.
+MAX_BACKLOG_BYTES = 1024 * 1024
 
 
 class BacklogWatcher(Protocol):
@@ -27,7 +30,7 @@ class BacklogWatcher(Protocol):
 
 
 @implementer(IPullProducer, IPushProducer)
-class Outbox:
+class Sender:
     __slots__ = ("_backlog", "_closed", "_send_now", "_stalled", "_transport", "_watcher")
 
     def __init__(self, transport: Any, watcher: BacklogWatcher) -> None:
@@ -43,16 +46,23 @@ class Outbox:
         transport.registerProducer(self, streaming=self._send_now is None)
 
     def send(self, data: bytes) -> None:
-        if self._send_now is not None and not self._backlog:
+        self.send_to_all((self,), data)
+
+    @staticmethod
+    def send_to_all(senders: Iterable["Sender"], data: bytes, but: "Sender | None" = None) -> None:
+        """One loop with no call of ours in it, since it may run ten thousand times."""
+        size = len(data)
+        for sender in senders:
+            if sender is but:
+                continue
+            send_now = sender._send_now
             try:
-                sent = self._send_now(data)
+                sent = 0 if send_now is None or sender._backlog else send_now(data)
             except OSError:
                 # Full or broken: the transport knows what to do about either.
                 sent = 0
-            if sent == len(data):
-                return
-            data = data[sent:]
-        self._queue(data)
+            if sent != size:
+                sender._queue(data[sent:])
 
     def _queue(self, data: bytes) -> None:
         if self._closed:

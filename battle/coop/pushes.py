@@ -1,0 +1,22 @@
+"""Live updates for the TCP players who get them."""
+
+from battle.coop import replies, wording
+from battle.coop.player import Player
+from battle.rules.coop import CoopGame, Shot
+from battle.wire.sender import Sender
+
+
+class Pushes:
+    """The `Audience` of one numbering, for whom a shot is encoded once."""
+
+    def __init__(self, *, lettered: bool) -> None:
+        self._lettered = lettered
+        self.senders: dict[Player, Sender] = {}
+
+    def cell_opened(self, game: CoopGame, shot: Shot, shooter: Player) -> None:
+        if self.senders:
+            push = replies.task(game, wording.fired(shot, self._lettered), self._lettered, None)
+            Sender.send_to_all(self.senders.values(), push, but=self.senders.get(shooter))
+
+    def roster_changed(self) -> None:
+        """The protocol has no message for it."""
