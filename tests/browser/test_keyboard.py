@@ -13,8 +13,10 @@ def test_a_whole_bot_match_by_keyboard_alone(visit):
 
     ann.sees("Place your fleet")
     expect(ann.focused).to_have_accessible_name("A1, water")
-    ann.type("Enter", "ArrowDown", "Enter", "ArrowDown", "r", "Enter", "End", "Enter")
-    assert " ".join(ann.ship_squares()) == "A1 A2 A3 A4 A5 B1 B2 B3 B4 C1 C10 D1 D10 E1"
+    # Huddled in the middle, where the bot looks first, the fleet makes for a short match.
+    ann.type(*["ArrowDown", "ArrowRight"] * 3, "Enter", "ArrowDown", "Enter", "ArrowDown", "Enter")
+    ann.type("ArrowRight", "ArrowRight", "ArrowRight", "r", "Enter")
+    assert " ".join(ann.ship_squares()) == "D4 D5 D6 D7 D8 E4 E5 E6 E7 F4 F5 F6 F7 G7"
     ann.tab_to(ann.button("Deploy"))
     ann.type("Enter")
     expect(ann.focused).to_have_accessible_name("A1, unexplored")
