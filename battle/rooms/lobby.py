@@ -126,7 +126,7 @@ class Lobby:
     def pair_on_return(self, player: Player) -> None:
         """Somebody may have begun to wait for the same rules while this player was away."""
         own = player.room
-        if own and own.quick and not own.match and (other := self._partner_for(player, own.game)):
+        if own and own.seeks_partner and (other := self._partner_for(player, own.game)):
             own.close(None)
             other.admit(Seat(player))
 
@@ -155,7 +155,12 @@ class Lobby:
         for room in list(self._queue):
             if room.match:
                 del self._queue[room]
-            elif room.game is game and room is not player.room and room.seats[0].present:
+            elif (
+                room.game is game
+                and room is not player.room
+                and room.seeks_partner
+                and room.seats[0].present
+            ):
                 return room
         return None
 

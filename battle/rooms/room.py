@@ -57,6 +57,10 @@ class Room:
     def people(self) -> list[Player]:
         return [seat.player for seat in self.seats if seat.player]
 
+    @property
+    def seeks_partner(self) -> bool:
+        return self.quick and len(self.seats) == 1
+
     def seat_of(self, player: Player) -> int:
         return 0 if self.seats[0].player is player else 1
 
@@ -145,6 +149,9 @@ class Room:
         """Somebody has come or gone, or the server has halted or resumed."""
         if self.referee:
             self.referee.review()
+        elif not self._venue.halted and self._start_if_agreed():
+            self._settle(whole=True)
+            return
         self._expiry.keep_set(not (self.referee or self._venue.halted), self._patience())
         if self._venue.open:
             self.publish.change(skip=newcomer)
@@ -154,6 +161,9 @@ class Room:
             self.quick or self.game.starts_when_full or any(seat.bot for seat in self.seats)
         )
         if len(self.seats) < 2 or not (by_itself or all(seat.willing for seat in self.seats)):
+            return False
+        # A host who is off sending the link would forfeit before they knew that it had begun.
+        if any(seat.away for seat in self.seats):
             return False
         for seat in self.seats:
             seat.ready = False

@@ -125,3 +125,29 @@ class BotTests(RoomsTestCase):
             self.pool.searches[-1][1].errback(failure)
             self.world.wait(0.5)
             self.assertTrue(ann.to_move)
+
+
+class AbsentHostTests(RoomsTestCase):
+    def test_the_match_waits_for_a_host_who_is_off_sending_the_link(self):
+        for crash in (False, True):
+            host, guest = self.world.player("ann"), self.world.player("bob")
+            host.send(createRoom={"rules": "gomoku"})
+            host.hang_up()
+            guest.send(joinRoom={"code": host.code})
+            self.world.wait(120)
+            self.assertEqual(guest.room["phase"], "WAITING")
+            if crash:
+                self.world.crash()
+                guest = self.world.resume(guest)
+            host = self.world.resume(host)
+            self.assertEqual([each.room["phase"] for each in (host, guest)], ["PLAYING"] * 2)
+
+    def test_a_quick_room_that_was_filled_by_its_code_takes_no_third_player(self):
+        host, guest, third = (self.world.player(name) for name in ("ann", "bob", "cy"))
+        host.send(quickMatch={"rules": "gomoku"})
+        host.hang_up()
+        guest.send(joinRoom={"code": host.code})
+        guest.hang_up()
+        third.send(quickMatch={"rules": "gomoku"})
+        self.assertEqual(self.world.resume(host).code, host.code)
+        self.assertEqual(len(third.room["seats"]), 1)
