@@ -24,7 +24,7 @@ def choose_square(shots):
     return {"row": row, "column": column}
 
 
-with connect(sys.argv[1]) as socket:
+with connect(sys.argv[1] if sys.argv[1:] else "ws://localhost:8080/ws") as socket:
 
     def send(**message):
         socket.send(json.dumps(message))

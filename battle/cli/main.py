@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from battle.rules.refusal import Refusal
 from battle.rules.text import printable
@@ -25,8 +26,11 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else None).parse_args(words)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Players' names come in scripts that this terminal's encoding may lack.
+        sys.stdout.reconfigure(errors="replace")
     try:
+        arguments = _parser(words[0] if words else None).parse_args(words)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except Refusal as refusal:
@@ -34,10 +38,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader left, as `| head` does. Python would complain when it flushes at exit.
+    except OSError as error:
+        # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):
+            # The reader left, as `| head` does.
+            return 0
+        print(f"battleship: {printable(str(error))}", file=sys.stderr)
+        return 1
     return status
 
 

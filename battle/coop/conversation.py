@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from battle.coop import replies, wording
@@ -142,6 +143,8 @@ class Conversation:
         if self._unheard_victory is not None:
             victory, self._unheard_victory = self._unheard_victory, None
             self._refused_shot = None
+            if not (victory.saved or self._coop.leaderboard.saver.failing):
+                victory = replace(victory, saved=True)
             self._send(replies.won(victory, self._lettered, False))
         elif self.name:
             self._refuse_shot(request, "You are not in a game: send NEW before ROWCOL.")

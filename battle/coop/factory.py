@@ -67,8 +67,10 @@ class CoopFactory(ServerFactory):
         self._sweep = LoopingCall(self._check_deadlines)
         self._sweep.clock = clock
 
-    def buildProtocol(self, addr: IAddress | None) -> CoopConnection:
-        return CoopConnection(self, pushes_unasked=False, proxied=False)
+    def buildProtocol(
+        self, addr: IAddress | None, *, pushes_unasked: bool = False, proxied: bool = False
+    ) -> CoopConnection:
+        return CoopConnection(self, pushes_unasked=pushes_unasked, proxied=proxied)
 
     def start(self) -> None:
         self._sweep.start(SWEEP_SECONDS, now=False)
@@ -188,6 +190,6 @@ class CoopEntrance(ServerFactory):
         self._proxied = proxied
 
     def buildProtocol(self, addr: IAddress | None) -> CoopConnection:
-        return CoopConnection(
-            self._coop, pushes_unasked=self._pushes_unasked, proxied=self._proxied
+        return self._coop.buildProtocol(
+            addr, pushes_unasked=self._pushes_unasked, proxied=self._proxied
         )

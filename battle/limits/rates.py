@@ -27,6 +27,9 @@ class Rate:
         self._left -= 1
         return True
 
+    def give_back(self) -> None:
+        self._left += 1
+
 
 class RatePerKey:
     """A bucket for each address or other key. The key None is exempt."""
@@ -44,3 +47,7 @@ class RatePerKey:
         if len(self._rates) > MAX_TRACKED_KEYS:
             self._rates.popitem(last=False)
         return rate.allows(now)
+
+    def give_back(self, key: Hashable) -> None:
+        if rate := self._rates.get(key):
+            rate.give_back()

@@ -1,7 +1,6 @@
 """A match as the fold of its events. It has no clock, so a replay can use it too."""
 
 import secrets
-from datetime import UTC, datetime
 from random import Random
 
 from battle.rooms.game import Game, Json, Outcome, Turn
@@ -9,8 +8,7 @@ from battle.rooms.seats import Seat
 from battle.rooms.venue import Venue
 from battle.rules.refusal import Refusal
 from battle.store.match_tables import Credit, SavedMatch
-from battle.wire.envelopes import field_tag
-from battle.wire.framing import frame
+from battle.wire.framing import field_tag, frame
 from battle.wire.generated import rooms_pb2 as pb
 
 MATCH_ID_BYTES = 16
@@ -34,10 +32,6 @@ def next_match(venue: Venue, game: Game, seats: list[Seat], last: "Match | None"
         "game": game.set_up(venue.rng),
     }
     return SavedMatch(venue.last_match_number, secrets.token_urlsafe(MATCH_ID_BYTES), setup)
-
-
-def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Match:

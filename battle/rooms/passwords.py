@@ -10,7 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.limits.rates import RatePerKey
 from battle.rules.refusal import Refusal
-from battle.store.match_store import InThread
+from battle.store.side_thread import InThread
 
 MAX_PASSWORD_LENGTH = 128
 # A minute's worth. One address cannot use up a room's, and so keep the invited guest out.
@@ -44,6 +44,9 @@ class Passwords:
         _, cost, salt, digest = hashed.split(":")
         if not hmac.compare_digest(digest, await self._digest(password, salt, int(cost))):
             raise Refusal("wrong_password", "That is not this room's password.")
+        # A class that watches from behind one address is not guessing.
+        self._by_address.give_back((code, address))
+        self._by_room.give_back(code)
 
     async def _digest(self, password: str, salt: str, cost: int) -> str:
         # Phones add a space after a word, and keyboards differ in how they compose accents.

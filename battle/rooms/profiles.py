@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from twisted.internet.defer import Deferred
 
-from battle.rooms.match import timestamp
 from battle.rooms.players import Player
 from battle.rules.refusal import Refusal
 from battle.store import match_tables
+from battle.store.dates import iso_date
 from battle.store.match_store import MatchStore
 from battle.wire.envelopes import Envelope
 from battle.wire.generated import rooms_pb2 as pb
@@ -27,7 +27,7 @@ async def read_profile(store: MatchStore, player: Player) -> Envelope:
             names=[seat["name"] for seat in match.setup["seats"]],
             you=seat,
             result=match.result,
-            ended_at=timestamp(match.ended_at),
+            ended_at=iso_date(int(match.ended_at)),
         )
     return Envelope(pb.ServerMessage(profile=profile))
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from battle.rooms.game import Game, Json
-from battle.rooms.match import Match, timestamp
+from battle.rooms.match import Match
+from battle.store.dates import iso_date
 from battle.store.match_tables import SavedMatch
 from battle.wire.generated import rooms_pb2 as pb
 from battle.wire.json_mapping import as_json
@@ -16,7 +17,7 @@ def summary(game: Game, saved: SavedMatch) -> dict[str, Json]:
         "game": game.name,
         "seats": saved.setup["seats"],
         "first": saved.setup["first"],
-        "endedAt": timestamp(saved.ended_at),
+        "endedAt": iso_date(int(saved.ended_at)),
         "result": as_json(pb.Result(**saved.result)),
     }
 

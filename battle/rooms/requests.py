@@ -100,6 +100,8 @@ class Requests:
         self._agree(request, pb.Room.FINISHED, "There has been no match yet: say ready instead.")
 
     def on_move(self, request: pb.Move) -> None:
+        if self._room().phase == pb.Room.FINISHED:
+            raise Refusal("stale_move", "The match is over.")
         referee, seat = self._running_match()
         referee.move(seat, request)
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from battle.rooms.chat import Line
-from battle.wire.envelopes import Envelope, field_tag
-from battle.wire.framing import frame
+from battle.wire.envelopes import Envelope
+from battle.wire.framing import field_tag, frame
 from battle.wire.generated import rooms_pb2 as pb
 
 if TYPE_CHECKING:

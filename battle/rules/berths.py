@@ -7,8 +7,6 @@ from typing import NamedTuple
 from battle.rules.fleets import SIDE, SQUARES, Ship, on_board
 from battle.rules.squares import Square
 
-WHOLE_BOARD = (1 << len(SQUARES)) - 1
-
 
 class Berth(NamedTuple):
     ship: Ship

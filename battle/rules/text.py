@@ -14,9 +14,9 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def decode_text(data: bytes) -> str:
-    """Read UTF-8 or UTF-16, with or without a byte order mark."""
+    """Read UTF-8 or UTF-16, without any byte order mark: joined files have several."""
     try:
-        return data.decode(encoding_of(data)).removeprefix("\ufeff")
+        return data.decode(encoding_of(data)).replace("\ufeff", "")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Refusal("not_text", f"line {line}: this is not UTF-8 or UTF-16 text.") from None

@@ -21,8 +21,12 @@ from battle.service.settings import Listener, Settings
 from battle.service.web import WebService
 from battle.store.connection_log import ConnectionLog
 from battle.store.directory import claim_data_dir
-from battle.store.disk_thread import DiskThread
 from battle.store.leaderboard import Leaderboard
+from battle.store.side_thread import SideThread
+
+
+class Refused(SystemExit, Exception):
+    """Exits with one line. Only for an Exception does twistd tell a waiting parent, and tidy up."""
 
 
 class BattleshipService(Service):
@@ -45,7 +49,7 @@ class BattleshipService(Service):
             starting.addErrback(self._stop_reactor)
         for failure in failures:
             if isinstance(failure.value, Refusal):
-                raise SystemExit(failure.value.message)
+                raise Refused(failure.value.message)
             failure.raiseException()
 
     def stopService(self) -> Deferred[None]:
@@ -90,7 +94,7 @@ class BattleshipService(Service):
     def _open_coop(self) -> CoopFactory:
         reactor, directory = self._reactor, self._settings.data_dir
         limits = self._settings.limits(CoopLimits)
-        disk = DiskThread(reactor)
+        disk = SideThread(reactor)
         self._started.callback(disk.stop)
         leaderboard = Leaderboard(reactor, disk.run, directory, limits.max_names)
         self._started.push_async_callback(leaderboard.saver.close)

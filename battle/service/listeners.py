@@ -4,6 +4,7 @@ import socket
 from functools import cache
 from typing import Any
 
+from OpenSSL import SSL, crypto
 from twisted.internet.endpoints import serverFromString
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort, IProtocolFactory
@@ -74,6 +75,8 @@ def _cause(listener: Listener, error: Exception) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, LookupError) and "systemd:" in listener.endpoint:
         return "systemd passed no such socket (systemd-socket-activate needs --fdname)"
+    if isinstance(error, crypto.Error | SSL.Error):
+        return "the key or the certificate is not valid PEM, or the two do not match"
     detail = str(error).rstrip(".") or type(error).__name__
     if isinstance(error, TypeError | ValueError):
         return f"it is neither a port number nor a valid Twisted endpoint ({detail})"

@@ -14,8 +14,8 @@ from battle.rooms.venue import Venue
 from battle.service.games import DEFAULT_RULES, GAME_LIMITS, all_games
 from battle.service.settings import Settings
 from battle.store.database import FILE_NAME, damaged, open_database
-from battle.store.disk_thread import DiskThread
 from battle.store.match_store import MatchStore
+from battle.store.side_thread import SideThread
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
 from battle.web.sockets.factory import SocketFactory
@@ -31,7 +31,7 @@ class RoomsService:
     ) -> None:
         path = settings.data_dir / FILE_NAME
         database = open_database(path)
-        self._saving, self._hashing = DiskThread(reactor), DiskThread(reactor)
+        self._saving, self._hashing = SideThread(reactor), SideThread(reactor)
         self._store = MatchStore(reactor, database, self._saving.run)
         # Players see a seeded generator's output, and could work out where the next mines lie.
         rng = SystemRandom()

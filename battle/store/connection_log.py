@@ -11,9 +11,9 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from battle.store.dates import iso_date
-from battle.store.disk_thread import OffThread
 from battle.store.log_file import FILE_NAME, append_entries, cut_torn_tail
 from battle.store.saver import Saver
+from battle.store.side_thread import InThread
 
 SAVE_SECONDS = 0.1
 # About 5 MB, kept while the disk is full. Past it the oldest entries are dropped.
@@ -26,16 +26,16 @@ class ConnectionLog:
     def __init__(
         self,
         clock: IReactorTime,
-        off_thread: OffThread,
+        in_thread: InThread,
         directory: Path,
         part_bytes: int,
         parts: int,
     ) -> None:
         path = directory / FILE_NAME
-        if cut := cut_torn_tail(path):
-            self._log.warn("Cut a torn tail of {cut} bytes off {path}.", cut=cut, path=str(path))
+        if done := cut_torn_tail(path):
+            self._log.warn("{done}", done=done)
         self._clock = clock
-        self._off_thread = off_thread
+        self._in_thread = in_thread
         self._append = partial(append_entries, path, part_bytes=part_bytes, parts=parts)
         self._unwritten: deque[str] = deque(maxlen=MAX_UNWRITTEN_ENTRIES)
         self.saver = Saver(clock, path, self._write, SAVE_SECONDS)
@@ -47,7 +47,7 @@ class ConnectionLog:
     def _write(self) -> Deferred[None]:
         entries = list(self._unwritten)
         self._unwritten.clear()
-        return self._off_thread(partial(self._append, entries)).addErrback(self._keep, entries)
+        return self._in_thread(partial(self._append, entries)).addErrback(self._keep, entries)
 
     def _keep(self, failure: Failure, entries: list[str]) -> None:
         self._unwritten = deque([*entries, *self._unwritten], maxlen=MAX_UNWRITTEN_ENTRIES)

@@ -1,4 +1,4 @@
-"""How the co-op files write a moment."""
+"""How a moment is written: ISO 8601, in UTC."""
 
 from datetime import UTC, datetime
 from functools import lru_cache

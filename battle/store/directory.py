@@ -1,5 +1,6 @@
 """The data directory: where it is, and that one server has it to itself."""
 
+import errno
 import fcntl
 import os
 from collections.abc import Mapping
@@ -25,6 +26,9 @@ def claim_data_dir(directory: Path) -> BinaryIO:
     """Create and lock it. The lock lasts until the file is closed or the process ends."""
     try:
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Otherwise the first win would be the first to find out.
+        if not os.access(directory, os.W_OK | os.X_OK, effective_ids=True):
+            raise PermissionError(errno.EACCES, "it is not writable")
         lock = (directory / "lock").open("ab")
     except OSError as error:
         reason = "it is not a directory" if isinstance(error, FileExistsError) else error.strerror

@@ -9,9 +9,9 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.rules.standings import Record, Standings
 from battle.store.dates import iso_date
-from battle.store.disk_thread import OffThread
 from battle.store.leaderboard_file import FILE_NAME, encode_record, read_records, write_records
 from battle.store.saver import Saver
+from battle.store.side_thread import InThread
 
 # Leaves the other half of the promised second for the write itself.
 LOGIN_SAVE_SECONDS = 0.5
@@ -19,10 +19,10 @@ LOGIN_SAVE_SECONDS = 0.5
 
 class Leaderboard:
     def __init__(
-        self, clock: IReactorTime, off_thread: OffThread, directory: Path, max_names: int
+        self, clock: IReactorTime, in_thread: InThread, directory: Path, max_names: int
     ) -> None:
         self._clock = clock
-        self._off_thread = off_thread
+        self._in_thread = in_thread
         self._path = directory / FILE_NAME
         self._max_names = max_names
         records = read_records(self._path)
@@ -49,4 +49,4 @@ class Leaderboard:
         self.saver.note_change()
 
     def _write(self) -> Deferred[None]:
-        return self._off_thread(partial(write_records, self._path, list(self._lines.values())))
+        return self._in_thread(partial(write_records, self._path, list(self._lines.values())))

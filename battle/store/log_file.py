@@ -45,22 +45,25 @@ def _parts_by_age(path: Path) -> dict[int, Path]:
     return found | {0: path} if path.exists() else found
 
 
-def cut_torn_tail(path: Path) -> int:
-    """Cut the file back to its whole entries, and return how many bytes that took off.
+def cut_torn_tail(path: Path) -> str | None:
+    """Cut the file back to its whole entries, and say what that took off, if anything.
 
     More than a crash can leave of one entry is not thrown away, but added to `logs.txt.damaged`.
     """
     try:
         data = path.read_bytes() if path.exists() else b""
         whole = _whole_length(data)
-        if tail := data[whole:]:
-            if tail[0] != _ENTRY_TAG or len(tail) > MAX_ENTRY_BYTES:
-                with path.with_name(path.name + ".damaged").open("ab") as aside:
-                    aside.write(tail)
-            os.truncate(path, whole)
+        if not (tail := data[whole:]):
+            return None
+        done = f"Cut a torn tail of {len(tail)} bytes off {path}."
+        if tail[0] != _ENTRY_TAG or len(tail) > MAX_ENTRY_BYTES:
+            with path.with_name(path.name + ".damaged").open("ab") as aside:
+                aside.write(tail)
+            done = f"{path} was damaged: its last {len(tail)} bytes are now in {aside.name}."
+        os.truncate(path, whole)
     except OSError as error:
         raise Refusal("bad_log", f"Cannot use {path}: {error.strerror}.") from None
-    return len(tail)
+    return done
 
 
 def read_entries(path: Path) -> Iterator[str]:

@@ -8,7 +8,7 @@ import sqlite3
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -17,6 +17,7 @@ from twisted.python.failure import Failure
 
 from battle.rules.refusal import Refusal
 from battle.store.match_tables import add_events
+from battle.store.side_thread import InThread
 
 # A commit costs more than a move. Spacing them lets a busy server share one among many moves.
 COMMIT_SPACING_SECONDS = 0.01
@@ -24,8 +25,6 @@ RETRY_SECONDS = 1.0
 
 P = ParamSpec("P")
 T = TypeVar("T")
-# Runs a function on a thread of its own, in the order of the calls.
-InThread = Callable[[Callable[[], Any]], Deferred[Any]]
 
 _log = Logger()
 

@@ -1,10 +1,11 @@
 """The WebSocket's messages as bytes, in each subprotocol."""
 
 import json
+from functools import cache
 from typing import Any
 
 from google.protobuf import json_format
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import DecodeError
 
 from battle.rules.refusal import Refusal
 from battle.rules.text import printable
@@ -43,11 +44,6 @@ class Envelope:
         return self._text
 
 
-def field_tag(holder: Message) -> bytes:
-    """What goes before a field's length and its bytes. `holder` has just that field, left empty."""
-    return holder.SerializeToString()[:-1]
-
-
 def read_message(payload: bytes, binary: bool) -> pb.ClientMessage:
     message = _read_binary(payload) if binary else _read_text(payload)
     if message.WhichOneof("kind") is None:
@@ -67,16 +63,37 @@ def _read_text(payload: bytes) -> pb.ClientMessage:
         document = json.loads(payload.decode("utf-8-sig"))
     except RecursionError:
         raise _too_deep() from None
-    except ValueError as error:
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise _malformed(f"it is not JSON ({error})") from None
+    except ValueError:
+        raise _malformed("a number in it is too long") from None
     if not isinstance(document, dict):
         raise _malformed('it must be a JSON object, such as {"hello": {"name": "ann"}}')
     _check_nesting(document)
+    _check_shape(document, pb.ClientMessage.DESCRIPTOR)
     try:
         return json_format.ParseDict(document, pb.ClientMessage())
     # Some wrong types and lone surrogates get past json_format's own checks.
     except (json_format.ParseError, TypeError, ValueError, OverflowError, SystemError) as error:
         raise _malformed(str(error).partition("\n")[0].rstrip(". ")) from None
+
+
+def _check_shape(document: dict[str, Any], descriptor: Any) -> None:
+    """json_format takes "" and [] for an empty message, so `{"resign": ""}` would resign."""
+    fields = _fields_by_key(descriptor)
+    for key, value in document.items():
+        if (field := fields.get(key)) is None:
+            raise _malformed(f'{descriptor.name} has no field "{key}"')
+        if field.message_type and value is not None:
+            for inner in value if field.is_repeated and isinstance(value, list) else [value]:
+                if not isinstance(inner, dict):
+                    raise _malformed(f'"{key}" takes an object, such as {{}}')
+                _check_shape(inner, field.message_type)
+
+
+@cache
+def _fields_by_key(descriptor: Any) -> dict[str, Any]:
+    return {key: field for field in descriptor.fields for key in (field.name, field.json_name)}
 
 
 def _check_nesting(document: Any) -> None:

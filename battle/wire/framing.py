@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import cast
 
+from google.protobuf.message import Message
 from twisted.internet.interfaces import IPushProducer
 from twisted.internet.protocol import Protocol
 
@@ -12,6 +13,11 @@ MAX_LENGTH_BYTES = 5
 
 def frame(body: bytes) -> bytes:
     return _varint(len(body)) + body
+
+
+def field_tag(holder: Message) -> bytes:
+    """A string or message field is this and then a frame. `holder` has just that field, empty."""
+    return holder.SerializeToString()[:-1]
 
 
 @lru_cache(maxsize=1024)

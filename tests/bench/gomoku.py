@@ -2,7 +2,6 @@
 
 import itertools
 import multiprocessing
-import socket
 import tempfile
 import threading
 import time
@@ -10,17 +9,14 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
-from google.protobuf.proto import parse_length_prefixed
-
 from battle.bots.gomoku.levels import choose_move
 from battle.rules.gomoku import POINTS
 from battle.wire.envelopes import PROTOBUF
-from battle.wire.framing import frame
-from battle.wire.generated.request_pb2 import Request
-from battle.wire.generated.response_pb2 import Response
 from tests.bench.figures import percentile, report
+from tests.coop.speaker import NEW
 from tests.games.test_gomoku import stone
 from tests.live.daemon import Daemon
+from tests.live.tcp_player import TcpPlayer
 from tests.live.websocket import player
 
 MATCHES = 20
@@ -32,26 +28,16 @@ P99_TARGET_MS = 20
 
 def shoot(port, seconds):
     """Each shot's delay, from when it was due. A win waits for the disk, and is not a shot."""
-    with socket.create_connection(("127.0.0.1", port)) as link, link.makefile("rb") as replies:
-        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-        def ask(**fields):
-            link.sendall(frame(Request(**fields).SerializeToString()))
-            reply = parse_length_prefixed(Response, replies)
-            assert reply.responseType != Response.ERROR, reply
-            return reply
-
-        ask(operationType=Request.NAME, name="bench")
-        ask(operationType=Request.NEW)
+    with TcpPlayer.playing(port, "bench") as shooter:
         delays, due = [], time.perf_counter()
         squares = itertools.cycle(itertools.product(range(7), repeat=2))
         while len(delays) < seconds / SHOT_PERIOD:
             due += SHOT_PERIOD
             time.sleep(max(0, due - time.perf_counter()))
-            row, column = next(squares)
-            reply = ask(operationType=Request.ROWCOL, row=row, column=column)
-            if reply.responseType == Response.WON:
-                ask(operationType=Request.NEW)
+            reply = shooter.fire(*next(squares))
+            assert reply.responseType != reply.ERROR, reply
+            if reply.responseType == reply.WON:
+                shooter.ask(NEW)
                 due = time.perf_counter()
             else:
                 delays.append(time.perf_counter() - due)

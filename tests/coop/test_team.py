@@ -186,6 +186,7 @@ class WinTests(CoopTestCase):
         self.assertEqual((self.wins()["ann"], kinds([self.ann.ask(NEW)])), (0, ["TASK"]))
         self.rig.clock.advance(2)
         self.assertEqual(self.wins()["ann"], 1)
+        self.assertNotIn("not saved", self.quiet.fire(1, 1).message)
 
     def test_stopping_lets_a_win_be_saved_and_heard_and_then_closes(self):
         self.rig.disk.slow = True

@@ -43,6 +43,7 @@ def needs(program):
         ("--colour", "--colour not recognized"),
         ("--listen=nonsense", "Cannot listen on nonsense (--listen): it is neither"),
         ("--web=99999", "port must be 0-65535"),
+        (f"--listen=ssl:0:privateKey={__file__}", "not valid PEM"),
         ("--listen=ssl:0:privateKey=missing.pem", "missing.pem: No such file"),
     ],
 )
@@ -56,6 +57,14 @@ def test_a_taken_port_or_data_directory_stops_the_start(start_daemon, tmp_path):
     message = refused_start(tmp_path / "other", ANY_PORT, f"--web={taken}")
     assert f"Cannot listen on {taken} (--web): Address already in use." in message
     assert "Another server is using" in refused_start(first.data_dir, ANY_PORT)
+
+
+def test_a_daemonised_start_says_why_it_was_refused_and_leaves_no_pid_file(tmp_path):
+    command = [BIN / "twistd", "battleship", "--data-dir=data", "--listen=nonsense"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    assert "Cannot listen on nonsense" in result.stderr
+    assert not (tmp_path / "twistd.pid").exists()
 
 
 def test_a_damaged_leaderboard_stops_the_start_and_is_kept(tmp_path):

@@ -111,7 +111,7 @@ class BattleTests(RoomsTestCase):
         self.assertEqual(self.bob.latest("profile")["records"], [totals | lost])
         (past,) = self.bob.latest("profile")["matches"]
         self.assertEqual((past["id"], past["you"]), (self.bob.match["id"], self.bob.seat))
-        self.assertEqual(self.bob.refusal(move=self.bob.shot(9, 9)), "wrong_phase")
+        self.assertEqual(self.bob.refusal(move=self.bob.shot(9, 9)), "stale_move")
 
     def test_giving_up_counts_only_once_each_side_has_made_five_moves(self):
         trade_misses(self.ann, self.bob, 4)

@@ -202,6 +202,12 @@ class PrivateRoomTests(RoomsTestCase):
         self.assertEqual(self.attempt("caf\u00e9", FAR), "too_many_attempts")
         self.assertEqual(self.attempt("caf\u00e9", ELSEWHERE), "in")
 
+    def test_right_passwords_use_up_no_attempts(self):
+        key = {"code": self.ann.code, "password": "caf\u00e9"}
+        for _ in range(passwords.ATTEMPTS_PER_ADDRESS):
+            self.world.player("eve", FAR).send(watchRoom=key)
+        self.assertEqual(self.attempt("caf\u00e9", FAR), "in")
+
     def test_guesses_from_many_addresses_are_limited_too(self):
         tried = [self.attempt("guess", f"203.0.113.{n}") for n in range(40)]
         self.assertEqual(tried.count("wrong_password"), passwords.ATTEMPTS_PER_ROOM)

@@ -20,6 +20,7 @@ class ReadingTests(SynchronousTestCase):
             DRAWING.replace("\n", "\r"),
             "\r\n" + DRAWING.replace("\n", " \t\r\n\r\n"),
             " ".join(DRAWING),
+            DRAWING.replace("\n", "\n\ufeff"),
             "\u00a0".join(DRAWING),
         ]
         for text in texts:

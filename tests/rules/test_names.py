@@ -11,7 +11,7 @@ class NameTests(SynchronousTestCase):
             self.assertEqual(clean_name(name), name)
 
     def test_a_name_is_trimmed_and_composed_before_it_is_measured(self):
-        self.assertEqual(clean_name("\ufeff\u00a0" + "e\u0301" * 32 + " \r\n"), "é" * 32)
+        self.assertEqual(clean_name("\ufeff\u200b\u00a0" + "e\u0301" * 32 + " \r\n"), "é" * 32)
 
     def test_controls_are_refused_by_number(self):
         for character in "\0\t\n\x1b\x7f\x85\x9b\u2028\u2029\u061c\u200e\u202a\u202e\u2066\ud800":
@@ -20,5 +20,5 @@ class NameTests(SynchronousTestCase):
             self.assertEqual(printable(f"a{character}b"), "a\ufffdb")
 
     def test_an_invisible_name_is_blank(self):
-        for name in ("", " \t", "\u200b", "\u200d \u200d"):
+        for name in ("", " \t", "\u200b", "\u200d \u200d", "\u3164", "\u2800", "\ufe0f"):
             self.assertIn("blank", self.assertRaises(Refusal, clean_name, name).message)

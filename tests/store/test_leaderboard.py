@@ -123,3 +123,9 @@ class LeaderboardTests(SynchronousTestCase):
             refusal = self.assertRaises(Refusal, claim_data_dir, directory)
         self.assertIn("Another server", refusal.message)
         claim_data_dir(directory).close()
+
+    def test_a_directory_that_cannot_be_written_is_refused(self):
+        # Root may write anywhere, so permissions alone would not show it.
+        self.patch(os, "access", lambda *_, **__: False)
+        refusal = self.assertRaises(Refusal, claim_data_dir, self.directory)
+        self.assertIn("not writable", refusal.message)

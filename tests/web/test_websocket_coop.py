@@ -1,6 +1,8 @@
 """A WebSocket client in the same co-op game as the TCP players."""
 
-from battle.web.sockets.coop import ROSTER_SECONDS
+import secrets
+
+from battle.web.sockets.coop import ROSTER_SECONDS, CoopTable
 from tests.coop.rig import SHIPS, WATER
 from tests.web.rooms_rig import WebTestCase
 
@@ -11,11 +13,16 @@ def shot(square, game=1):
 
 class CoopTests(WebTestCase):
     def setUp(self):
+        self.numbering = self.patch(secrets, "randbelow", lambda _: 0)
         super().setUp()
         self.rig = self.web.rig
         self.tom = self.rig.playing("tom", pushes=True)
         self.ann = self.web.player("ann")
         self.ann.send(joinCoop={})
+
+    def test_game_numbers_do_not_repeat_after_a_restart(self):
+        self.numbering.restore()
+        self.assertNotEqual(*(CoopTable(self.rig.coop).game_number for _ in range(2)))
 
     def test_each_sees_the_others_shots(self):
         self.tom.fire(*SHIPS[0])

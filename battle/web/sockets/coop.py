@@ -1,5 +1,6 @@
 """WebSocket clients as players in the one co-op game."""
 
+import secrets
 from collections.abc import Iterable
 from itertools import islice
 
@@ -32,11 +33,13 @@ class CoopTable:
         self.guests: set[CoopGuest] = set()
         self._roster_news = Alarm(coop.clock, self._send_roster)
         self._latest: tuple[Victory, Envelope] | None = None
+        # So that no shot meant for a game from before a restart lands on this run's.
+        self._first_game_number = 1 + secrets.randbelow(2**30)
         coop.audiences.append(self)
 
     @property
     def game_number(self) -> int:
-        return self.coop.totals.games_won + 1
+        return self._first_game_number + self.coop.totals.games_won
 
     def roster_changed(self) -> None:
         self._roster_news.keep_set(bool(self.guests), ROSTER_SECONDS)
@@ -138,7 +141,7 @@ class CoopGuest:
     async def _on_fire(self, request: pb.CoopShot) -> None:
         await self._hear_any_win()
         table = self._table
-        if request.game != table.game_number:
+        if self in table.guests and request.game != table.game_number:
             raise Refusal("stale_move", f"Co-op game {request.game} is not the one being played.")
         square = read_square(request.square)
         if table.coop.fire(self, square) is None:
