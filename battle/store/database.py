@@ -10,6 +10,10 @@ from battle.rules.refusal import Refusal
 FILE_NAME = "matches.db"
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"BTSH")
+# A move rewrites a whole page for its few bytes, so small pages spare the disk three quarters.
+PAGE_BYTES = 1024
+# Moves wait for each checkpoint. This keeps the journal at the 4 MB that is usual.
+CHECKPOINT_PAGES = 4000
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -62,6 +66,7 @@ def open_database(path: Path) -> sqlite3.Connection:
         database = sqlite3.connect(path, check_same_thread=False)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
+        database.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
     except (OSError, sqlite3.OperationalError) as error:
         raise Refusal("storage_failed", f"Cannot open {path}: {error}.") from None
     except sqlite3.DatabaseError as error:
@@ -86,7 +91,7 @@ def _create(path: Path) -> None:
     fresh.unlink(missing_ok=True)
     fresh.touch(mode=0o600)
     with closing(sqlite3.connect(fresh)) as database:
-        database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+        database.executescript(f"PRAGMA page_size = {PAGE_BYTES}; BEGIN; {_SCHEMA} COMMIT;")
     os.replace(fresh, path)
 
 
