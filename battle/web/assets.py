@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from http import HTTPStatus
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
 from string import Template
+from urllib.parse import quote
 
 from klein import Klein
 from twisted.web.iweb import IRequest
@@ -98,12 +100,21 @@ def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
 
     for screen in _SCREENS:
         app.route(screen, methods=["GET"])(client_page)
+        if screen != "/":
+            app.route(f"{screen}/", methods=["GET"])(_drop_slash)
 
     @app.route(f"/static/{version}/<path:path>", methods=["GET"])
     def client_file(request: IRequest, path: str) -> bytes:
         if path not in assets:
             raise NotFound
         return assets[path].serve(request)
+
+
+def _drop_slash(request: IRequest, _key: str = "coop") -> bytes:
+    request.setResponseCode(HTTPStatus.PERMANENT_REDIRECT)
+    # Relative, like the page's links.
+    request.setHeader("Location", f"../{quote(_key, safe='')}")
+    return reply(request, b"", TEXT)
 
 
 def _read(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:

@@ -48,6 +48,12 @@ class AssetTests(SynchronousTestCase):
         expected = {f"/games{path}" for path in linked(self.peer)}
         self.assertEqual(linked(self.peer, "/room/K7QM2X", "/games/room/K7QM2X"), expected)
 
+    def test_a_trailing_slash_is_dropped_under_a_proxy_prefix_too(self):
+        for path in ("/coop", "/room/K7QM2X", "/watch/K7Q%0D%0AM2X", "/review/kq3X-0c_9d"):
+            reply = self.peer.ask("GET", f"{path}/")
+            self.assertEqual(reply.status, 308)
+            self.assertEqual(urljoin(f"/games{path}/", reply.headers["Location"]), f"/games{path}")
+
     def test_the_page_is_never_reused_and_its_files_always_are(self):
         self.assertEqual(self.peer.ask("GET", "/").headers["Cache-Control"], "no-cache")
         for path in linked(self.peer):
