@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.visitor import MARKUP
+from tests.browser.visitor import MARKUP, PHONE
 from tests.live.tcp_player import TcpPlayer
 
 SHARED = "Shared waters"
@@ -9,12 +9,15 @@ SHARED = "Shared waters"
 def test_a_browser_and_a_tcp_client_win_together(chromium, start_daemon, visit, tmp_path):
     boards = tmp_path / "boards"
     boards.mkdir()
-    (boards / "two-rows.txt").write_text("xxxxxx.\nxxxxxx.\n.......\n")
+    (boards / "two-rows.txt").write_text(f"{'xxxxxx':.<26}\n" * 2 + "." * 26)
     daemon = start_daemon(f"--boards={boards}", data_dir=tmp_path / "coop")
-    ann = visit("ann", daemon.url)
+    ann = visit("ann", daemon.url, **PHONE)
     ann.press("Play co-op")
-    ann.fire("C1", SHARED)
+    ann.cell(SHARED, "C2").tap()
+    ann.cell(SHARED, "C1").tap()
+    ann.button("Fire at C1").tap()
     ann.finds(SHARED, "C1", "miss")
+    ann.finds(SHARED, "C2", "unexplored")
 
     with TcpPlayer.playing(daemon.ports["listen"], MARKUP) as terminal:
         expect(ann.page.get_by_role("list", name="Playing now")).to_contain_text(MARKUP)

@@ -16,9 +16,21 @@ def test_two_friends_play_from_a_link_to_the_rematch_while_a_third_watches(visit
     bob.reads(f"{MARKUP} is ready")
     bob.audit()
     bob.press("Ready")
+    bob.sees("Place your fleet")
+    expect(bob.page.locator(".plate", has_text=MARKUP)).to_be_visible()
     ann.deploy()
     ann.sees("Enemy deploying")
     bob.deploy()
+
+    ann.say("la " * 60)
+    note = bob.alert.locator("p")
+    box = note.bounding_box()
+    assert box["y"] + box["height"] <= bob.page.locator("header").bounding_box()["height"]
+    note.tap()
+    assert note.count() == 0
+    bob.field("Message").scroll_into_view_if_needed()
+    expect(bob.heading).to_be_in_viewport(ratio=1)
+    expect(bob.page.get_by_role("timer")).to_be_in_viewport(ratio=1)
 
     cat = visit("cat")
     cat.reads(f"{MARKUP} vs bob")
@@ -53,8 +65,11 @@ def test_two_friends_play_from_a_link_to_the_rematch_while_a_third_watches(visit
     assert {revealed[square] for square in winners_ships}.isdisjoint({"unexplored", "miss"})
     winner.audit()
 
+    winner.link("Review").click()
     loser.press("Rematch")
     winner.reads("wants a rematch")
+    winner.link("Return").click()
+    expect(winner.page.get_by_label("Result")).to_contain_text("wants a rematch")
     winner.press("Rematch")
     cat.sees("Fleets deploying")
     ann.deploy()
@@ -143,7 +158,10 @@ def test_a_review_opens_from_its_link_with_the_heat_map(visit, rival):
     ann.resign()
     ann.link("Review").click()
 
-    reader = visit(url=ann.field("Link to this review").input_value())
+    reader = visit(url=ann.field("Link to this review").input_value(), **PHONE)
+    reader.sees("Start")
+    ann.link("Back to the lobby").click()
+    rival.wait_until(lambda: rival.room["seats"][1 - rival.room["you"]].get("left"))
     reader.press("Last")
     reader.reads(f"{MARKUP} resigned.")
     reader.press("Previous")
@@ -154,6 +172,7 @@ def test_a_review_opens_from_its_link_with_the_heat_map(visit, rival):
         "aria-label", re.compile(rf"{target}, Carrier, \d+% chance of a ship")
     )
     expect(reader.page.get_by_label("the hard bot’s choice")).to_have_count(1)
+    expect(reader.grid("bob’s waters")).to_be_in_viewport(ratio=0.9)
     reader.audit()
     reader.page.get_by_role("checkbox").uncheck()
     reader.finds("bob’s waters", target, "Carrier")

@@ -8,6 +8,8 @@ BOARD = "Gomoku board"
 def test_five_in_a_row_by_keyboard_then_the_colours_swap(visit):
     ann = visit("ann")
     bob = visit("bob", ann.create_room("Gomoku"))
+    ann.reads("It starts when your friend joins.")
+    expect(ann.button("Ready")).to_have_count(0)
     bob.press("Join")
     black, white = in_turn_order(ann, bob)
     expect(black.focused).to_have_accessible_name("H8, empty")

@@ -70,6 +70,7 @@ def test_a_private_room_by_its_code_and_password(visit, rival):
     ann.field("Password").fill("open sesame")
     ann.press("Join")
     ann.sees("Waiting room")
+    expect(ann.button("Copy link")).to_be_focused()
     ann.page.reload()
     ann.reads("bob is here.")
 
@@ -102,6 +103,12 @@ def test_the_link_is_copied_without_the_clipboard_api(visit):
     expect(ann.announced).to_contain_text("Link copied.")
     ann.field("Message").press("ControlOrMeta+v")
     expect(ann.field("Message")).to_have_value(link)
+
+    ann.link("Battleship").click()
+    ann.press("Play a bot")
+    ann.reads("its link stops working")
+    ann.press("Cancel")
+    expect(ann.link("Return")).to_have_attribute("href", link)
 
 
 def test_silent_until_the_first_click_and_the_switches_are_remembered(visit):

@@ -24,6 +24,7 @@ def test_refresh_second_tab_and_history_all_lead_back_to_the_match(visit, daemon
 
     ann.page.reload()
     assert position(ann) == before
+    expect(ann.focused).to_have_accessible_name("A1, unexplored")
     ann.page.go_back()
     ann.reads("It is your turn in your match.")
     expect(ann.field("Your name")).to_have_value("ann")
@@ -104,4 +105,4 @@ def test_a_player_whom_the_server_has_forgotten_starts_afresh_under_their_name(v
     ann.create_room("Classic")
     ann.page.evaluate("localStorage.setItem('battleship.v1.token', 'long expired')")
     ann.page.reload()
-    ann.reads("ann is here.")
+    ann.reads("ann is away. The match starts when they are back")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
 MOST_TAB_STOPS = 60
 MARKUP = "<b>A&B</b>"
 # Chromium reports each failed attempt to connect by itself, and no page can prevent that.

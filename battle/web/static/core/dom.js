@@ -125,6 +125,14 @@ export function scrollToTop() {
   if (!document.activeElement?.matches("input")) scrollTo(0, 0);
 }
 
+/**
+ * Whether a screen may take the focus: it has only just arrived, or what held it has gone.
+ * @param {Element | null} focused What held it before the screen changed.
+ */
+export function isAdrift(focused) {
+  return !focused?.checkVisibility() || focused.matches("body, main");
+}
+
 let lastId = 0;
 
 export function uniqueId() {

@@ -76,10 +76,14 @@ export async function request(message) {
   return session.online ? socket.request(message) : OFFLINE;
 }
 
-/** The room in which the player holds a seat that is not yet done with. */
+/** The room in which the player holds a seat. */
+export function ownRoom() {
+  return session.room?.you === undefined ? null : session.room;
+}
+
+/** The same, unless its match is over. */
 export function unfinishedRoom() {
-  const { room } = session;
-  return room?.you !== undefined && room.phase !== "FINISHED" ? room : null;
+  return session.room?.phase === "FINISHED" ? null : ownRoom();
 }
 
 export function stopWatching() {

@@ -42,6 +42,7 @@
  * @typedef {object} Game
  * @property {string} title
  * @property {string} [captures] What a record's `captures` counts.
+ * @property {boolean} [startsWhenFull] Nobody has to say that they are ready.
  * @property {(rules: Rules) => string} tagline
  * @property {(rules: Rules) => string[]} explain
  * @property {(rules: Rules) => Element} illustrate

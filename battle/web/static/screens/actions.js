@@ -14,13 +14,18 @@ export async function act(message) {
   return reply;
 }
 
-/** A player holds one seat. Frees it, asking first if that loses a match; tells whether it is free. */
+/** A player holds one seat. Frees it, asking first if that has a cost; tells whether it is free. */
 export async function freeSeat() {
   const room = unfinishedRoom();
   if (!room) return true;
   if (room.phase === "PLAYING") {
     const warning = h("p", {}, "You are in the middle of a match. Leaving it counts as resigning.");
     if (!(await ask("Leave your match?", "Leave it", warning))) return false;
+  } else if (!room.quick) {
+    const cost =
+      room.seats.length > 1 ? "gives up your seat" : "closes it, and its link stops working";
+    const warning = h("p", {}, `You are waiting in room ${room.code}. Leaving ${cost}.`);
+    if (!(await ask("Leave your room?", "Leave it", warning))) return false;
   }
   return !(await act({ leave: {} })).error;
 }

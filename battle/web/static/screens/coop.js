@@ -1,12 +1,13 @@
 /** The one shared game, which the players on the TCP ports are in too. */
 
 import { announce } from "../core/announce.js";
-import { button, card, fill, h, setText } from "../core/dom.js";
+import { button, card, fill, h, isAdrift, setText } from "../core/dom.js";
 import { on, request, whenOnline } from "../core/session.js";
 import { play } from "../core/sound.js";
 import { labelOf, sameSquare } from "../core/squares.js";
 import { setTitle } from "../core/title.js";
 import { counted, figure } from "../core/words.js";
+import { createAim } from "../widgets/aim.js";
 import { createFeed } from "../widgets/feed.js";
 import { bunting, ensign } from "../widgets/flags.js";
 import { createGrid } from "../widgets/grid.js";
@@ -20,6 +21,9 @@ import { act } from "./actions.js";
  * @import { Square } from "../core/squares.js"
  * @import { Grid, Look } from "../widgets/grid.js"
  */
+
+// A finger cannot be trusted with a narrower square.
+const FINGER_PIXELS = 24;
 
 /** @type {Record<string, Look>} */
 const LOOKS = {
@@ -41,6 +45,12 @@ export function coopScreen({ signal }) {
   const headline = h("h1", {}, "All hands");
   const progress = h("p", {}, "Joining the crew…");
   const sea = h("div", { class: "waters foreign" });
+  const aim = createAim({
+    prompt: "Tap a square to aim, and again to fire.",
+    verb: "Fire",
+    act: fire,
+    redraw: () => game && paint(game),
+  });
   const crew = h("ul", { class: "crew", tabindex: 0, "aria-label": "Playing now" });
   const headcount = h("p", { class: "corner online" });
   const log = createFeed("Shots", "No shots yet. Take the first.");
@@ -64,6 +74,25 @@ export function coopScreen({ signal }) {
     else act({ fireCoop: { game: game?.game, square } });
   }
 
+  /** @param {Coop} state */
+  function needsAim({ columns, win }) {
+    return !win && (board?.grid.clientWidth ?? 0) < columns * FINGER_PIXELS;
+  }
+
+  /** @param {Coop} state */
+  function paint(state) {
+    /** @param {Square} square */
+    const found = ({ row, column }) => LOOKS[state.board[row * state.columns + column]];
+    const aimed = aim.square();
+    if (aimed && (state.win || found(aimed).mark)) aim.clear();
+    board?.paint((square) => ({
+      ...found(square),
+      ...(sameSquare(square, aim.square()) && { mark: "aim" }),
+      latest: sameSquare(square, latest),
+    }));
+    aim.element.hidden = !needsAim(state);
+  }
+
   /** @param {Coop} next */
   function show(next) {
     const focused = document.activeElement;
@@ -75,15 +104,14 @@ export function coopScreen({ signal }) {
         rows,
         columns,
         className: "sea armed",
-        onActivate: fire,
+        onActivate: (square, byTouch) => aim.choose(square, byTouch && needsAim(game ?? next)),
       });
-      fill(sea, board.element);
+      aim.clear();
+      fill(sea, board.element, aim.element);
+      element.style.setProperty("--columns", String(columns));
     }
     latest = next.log.at(-1)?.square ?? (snapshot ? undefined : latest);
-    board.paint((square) => ({
-      ...LOOKS[next.board[square.row * columns + square.column]],
-      latest: sameSquare(square, latest),
-    }));
+    paint(next);
     board.element.classList.toggle("armed", !win);
     log.add(
       next.log.map((shot) => logLine(shot.name, tell(shot))),
@@ -99,7 +127,7 @@ export function coopScreen({ signal }) {
     if (!snapshot) narrate(next.log);
     if (win && !game?.win) celebrate(win);
     game = next;
-    if (focused?.matches("main") || !focused?.checkVisibility()) board.focus();
+    if (isAdrift(focused)) board.focus();
   }
 
   /** @param {Coop} next */
@@ -121,10 +149,7 @@ export function coopScreen({ signal }) {
     play("victory", 0.5);
   }
 
-  on("coop", show, signal);
-  whenOnline(() => game?.win || join(), signal);
-  signal.addEventListener("abort", () => request({ joinCoop: { off: true } }));
-  return h(
+  const element = h(
     "div",
     { class: "page room coop" },
     h(
@@ -141,6 +166,10 @@ export function coopScreen({ signal }) {
       card("Shots", "moves", log.element),
     ),
   );
+  on("coop", show, signal);
+  whenOnline(() => game?.win || join(), signal);
+  signal.addEventListener("abort", () => request({ joinCoop: { off: true } }));
+  return element;
 }
 
 /** @param {CoopOpening} shot */

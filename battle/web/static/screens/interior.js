@@ -1,6 +1,6 @@
 /** The inside of a room. The stage changes with the match; the chat beside it never does. */
 
-import { fill, h } from "../core/dom.js";
+import { fill, h, isAdrift } from "../core/dom.js";
 import { createChat } from "../widgets/chat.js";
 import { act } from "./actions.js";
 import { createMatch } from "./match.js";
@@ -65,8 +65,7 @@ export function createInterior(config, first, signal) {
       const stage = stageFor(room);
       stage.update(room, sent);
       chat?.update(sent);
-      // The focus moves only if it has just arrived on the screen, or what held it has gone.
-      if (focused?.matches("main") || !focused?.checkVisibility()) stage.focus();
+      if (isAdrift(focused)) stage.focus();
     },
   };
 }

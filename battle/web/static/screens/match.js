@@ -95,6 +95,7 @@ export function createMatch(config, first, signal) {
     scoreboard.update(scene, headline(scene), remarks);
     countdown.element.hidden = Boolean(scene.result) || !timeAllowedMs;
     countdown.show(timeLeftMs - (paused ? 0 : elapsed), timeAllowedMs, isYourTurn(scene));
+    scoreboard.pin();
   }
 
   /**
@@ -111,7 +112,8 @@ export function createMatch(config, first, signal) {
       if (seat !== room.you && away !== before.seats[seat].away)
         lines.push(`${name} is ${away ? "away" : "back"}.`);
     });
-    const heading = `${headline(scene)}. ${scene.result ? ending(scene) : ""}`.trim();
+    const { name = "", text } = headline(scene);
+    const heading = `${name}${text}. ${scene.result ? ending(scene) : ""}`.trim();
     if (heading !== spoken || (news.length && isYourTurn(scene))) lines.push(heading);
     if (heading !== spoken && isYourTurn(scene) && (document.hidden || !spoken)) play("ping");
     spoken = heading;
@@ -130,6 +132,7 @@ export function createMatch(config, first, signal) {
 
   const timer = setInterval(() => session.online && tick(), TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
+  addEventListener("scroll", scoreboard.pin, { signal });
 
   return {
     element,
@@ -188,11 +191,15 @@ function sceneOf(config, { rules, match, seats, you }) {
   };
 }
 
-/** @param {Scene} scene */
+/**
+ * @param {Scene} scene
+ * @returns {import("../widgets/scoreboard.js").Heading}
+ */
 function headline(scene) {
-  if (scene.result) return verdict(scene);
+  if (scene.result) return { text: verdict(scene) };
   const special = scene.game.headline?.(scene);
-  if (special) return special;
-  if (scene.you === undefined) return `${scene.names[scene.position.toMove[0]]} to move`;
-  return isYourTurn(scene) ? "Your turn" : "Their turn";
+  if (special) return { text: special };
+  if (scene.you === undefined)
+    return { name: scene.names[scene.position.toMove[0]], text: " to move" };
+  return { text: isYourTurn(scene) ? "Your turn" : "Their turn" };
 }

@@ -5,6 +5,7 @@ import { duration } from "../core/words.js";
 import { subject } from "../games/game.js";
 import { bunting } from "../widgets/flags.js";
 import { tally } from "../widgets/record.js";
+import { rematchNews } from "../widgets/rematch.js";
 import { table } from "../widgets/table.js";
 import { act } from "./actions.js";
 
@@ -107,12 +108,9 @@ export function createResult(scene, signal) {
     /** @param {Room} room */
     update({ seats }) {
       if (you === undefined) return;
-      const other = seats[1 - you];
       rematch.ariaPressed = String(seats[you].ready);
-      setAvailable(rematch, !other.left);
-      if (other.left) setText(offer, `${other.name} has left.`);
-      else if (seats[you].ready) setText(offer, `Waiting for ${other.name} to accept.`);
-      else setText(offer, other.ready && !other.bot ? `${other.name} wants a rematch.` : "");
+      setAvailable(rematch, !seats[1 - you].left);
+      setText(offer, rematchNews(seats, you));
     },
   };
 }

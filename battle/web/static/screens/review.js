@@ -1,6 +1,7 @@
 import { api } from "../core/api.js";
 import { art, button, card, fill, h, setAvailable, setText } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
+import { ownRoom } from "../core/session.js";
 import { setTitle } from "../core/title.js";
 import { capitalised, duration, moment } from "../core/words.js";
 import { lookUp } from "../games/registry.js";
@@ -9,6 +10,7 @@ import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
 import { createScoreboard } from "../widgets/scoreboard.js";
 import { shareLink } from "../widgets/share.js";
 import { createTableSlot } from "../widgets/table-slot.js";
+import { act } from "./actions.js";
 import { ending, verdict } from "./result.js";
 
 /**
@@ -33,16 +35,16 @@ export function reviewScreen({ config, argument, signal }) {
  * @param {Replay} replay
  */
 function createReview(config, id, replay) {
-  const { positions, first, result } = replay;
+  const { first, result } = replay;
+  // Setting up is not a move.
+  const start = replay.positions.findLastIndex(({ log }) => log.some((entry) => entry.deployed));
+  const positions = replay.positions.slice(Math.max(0, start));
   const last = positions.length - 1;
   const names = replay.seats.map(({ name }) => name);
   const hasHeat = positions.some((position) => position.advice);
   /** @type {Map<number, Advice | Error>} */
   const advice = new Map();
-  let step = Math.max(
-    0,
-    positions.findIndex((position) => position.advice),
-  );
+  let step = 0;
   let asking = false;
 
   const scoreboard = createScoreboard();
@@ -102,9 +104,10 @@ function createReview(config, id, replay) {
   function render() {
     const scene = sceneAt(step);
     const known = heat.checked ? advice.get(step) : undefined;
-    const latest = positions[step].log.map((entry) => entrySentence(scene, entry)).join(" ");
+    const news = step > 0 ? positions[step].log : [];
+    const latest = news.map((entry) => entrySentence(scene, entry)).join(" ");
     table.update({ ...scene, advice: known instanceof Error ? undefined : known });
-    scoreboard.update(scene, `Move ${step} of ${last}`);
+    scoreboard.update(scene, { text: step > 0 ? `Move ${step} of ${last}` : "Start" });
     setText(
       caption,
       `${latest || "The match is about to begin."} ${scene.result ? ending(scene) : ""}`.trim(),
@@ -134,7 +137,14 @@ function createReview(config, id, replay) {
     render();
   }
 
+  /** As on the result screen, going back to the lobby gives up the rematch. */
+  function leaveRoom() {
+    if (ownRoom()?.match?.id === id) act({ leave: {} });
+  }
+
   render();
+  const lobby = lobbyLink();
+  lobby.addEventListener("click", leaveRoom);
   const end = sceneAt(last);
   const summary = card(
     "Review",
@@ -148,13 +158,14 @@ function createReview(config, id, replay) {
     hasHeat && h("label", { class: "check" }, heat, "Hard bot’s heat map"),
     hasHeat && heatNote,
     shareLink("Link to this review", urlOf(`review/${id}`)),
-    lobbyLink(),
+    lobby,
   );
   const transport = h("div", { class: "transport" }, ...back, slider, ...forth);
+  const helm = h("div", { class: "helm" }, transport, caption);
   return h(
     "div",
     { class: "room review" },
-    h("div", { class: "match" }, scoreboard.element, transport, caption, table.element),
+    h("div", { class: "match" }, scoreboard.element, helm, table.element),
     h("div", { class: "side" }, summary),
   );
 }

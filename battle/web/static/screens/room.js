@@ -79,7 +79,7 @@ function doorway({ config, argument, signal }, way) {
       invited = false;
       enter();
     }
-    return question("You are invited", `A seat is waiting in room ${code}.`, name.element, accept);
+    return question("You are invited", `Choose a name to join room ${code}.`, name.element, accept);
   }
 
   /** @param {Refusal} refusal */

@@ -19,6 +19,7 @@ import { act, openRoom } from "./actions.js";
 export function createWaiting(config, first) {
   const { game, rules } = lookUp(config, first.rules);
   const { code, quick, you } = first;
+  const needsReady = !quick && !game.startsWhenFull;
   const seats = h("ul", { class: "seats", "aria-label": "Players" });
   const status = h("p", { class: "lead", role: "status" });
   const ready = button(
@@ -50,6 +51,7 @@ export function createWaiting(config, first) {
       first.private ? "Send this link, and the password" : "Send this link to a friend",
       urlOf(`room/${code}`),
     ),
+    status,
     seats,
   ];
   const element = h(
@@ -61,9 +63,8 @@ export function createWaiting(config, first) {
       `${capitalised(rules.name)} · ${quick ? "quick match" : `${first.private ? "private" : "public"} room`}`,
     ),
     h("h1", {}, quick ? "Looking for an opponent" : "Waiting room"),
-    ...(quick ? [h("div", { class: "radar" })] : invitation),
-    status,
-    h("div", { class: "actions" }, leave, you !== undefined && (quick ? bot : ready)),
+    ...(quick ? [h("div", { class: "radar" }), status] : invitation),
+    h("div", { class: "actions" }, leave, you !== undefined && (quick ? bot : needsReady && ready)),
   );
   const briefing = h(
     "section",
@@ -79,9 +80,12 @@ export function createWaiting(config, first) {
     focus: () => (element.querySelector("button") ?? leave).focus({ preventScroll: true }),
 
     update(room) {
-      fill(seats, ...[0, 1].map((seat) => seatCard(room.seats[seat], seat === room.you)));
+      fill(
+        seats,
+        ...[0, 1].map((seat) => seatCard(room.seats[seat], seat === room.you, needsReady)),
+      );
       ready.ariaPressed = String(room.seats[room.you ?? 0].ready);
-      setText(status, situation(room));
+      setText(status, situation(room, needsReady));
       if (room.seats.length > company) play("ping");
       if (room.seats.length < company) announce("The other player has left.");
       company = room.seats.length;
@@ -89,12 +93,20 @@ export function createWaiting(config, first) {
   };
 }
 
-/** @param {Room} room */
-function situation({ quick, seats, you }) {
-  if (quick) return "The match starts as soon as somebody else wants these rules.";
+/**
+ * @param {Room} room
+ * @param {boolean} needsReady
+ */
+function situation({ quick, seats, you }, needsReady) {
   if (you === undefined) return "You are watching. The match has not started yet.";
   const other = seats[1 - you];
-  if (!other) return "Waiting for a second player.";
+  if (!other && quick) return "The match starts as soon as somebody else wants these rules.";
+  if (!other)
+    return needsReady ? "Waiting for a second player." : "It starts when your friend joins.";
+  const agreed = !needsReady || (other.ready && seats[you].ready);
+  if (agreed) return `${other.name} is away. The match starts when they are back.`;
+  if (other.away)
+    return `${other.name} is away. The match starts when they are back and you are both ready.`;
   if (seats[you].ready) return `Waiting for ${other.name} to be ready.`;
   return `${other.name} is ${other.ready ? "ready" : "here"}. The match starts when you are both ready.`;
 }
@@ -102,10 +114,15 @@ function situation({ quick, seats, you }) {
 /**
  * @param {Seat | undefined} seat
  * @param {boolean} yours
+ * @param {boolean} needsReady
  */
-function seatCard(seat, yours) {
+function seatCard(seat, yours, needsReady) {
   if (!seat) return h("li", { class: "vacant" }, "Free seat");
-  const state = [yours && "you", seat.away && "away", seat.ready ? "ready" : "not ready"]
+  const state = [
+    yours && "you",
+    seat.away && "away",
+    needsReady && (seat.ready ? "ready" : "not ready"),
+  ]
     .filter(Boolean)
     .join(" · ");
   return h(

@@ -44,8 +44,12 @@ export function createChat(maxLength, send) {
       feed.add(chat.map(render), snapshot);
       if (snapshot || !chat.length) return;
       // On a phone the chat lies below the boards.
-      const tell = feed.element.getBoundingClientRect().top > innerHeight ? toast : announce;
-      for (const { name, text, yours } of chat) if (!yours) tell(`${name} says: ${text}`);
+      const outOfSight = feed.element.getBoundingClientRect().top > innerHeight;
+      for (const { name, text } of chat.filter((line) => !line.yours)) {
+        const told = `${name} says: ${text}`;
+        if (outOfSight) toast(told, "aside");
+        else announce(told);
+      }
     },
   };
 }

@@ -1,31 +1,41 @@
 import { fill, h, setText } from "../core/dom.js";
 import { ensign } from "./flags.js";
 
-/** @import { Scene } from "../games/game.js" */
+/**
+ * @import { Scene } from "../games/game.js"
+ *
+ * @typedef {{ name?: string, text: string }} Heading The name leads, and is cut short to fit.
+ */
 
 /**
  * Both players, either side of the screen's heading.
  * @param {import("../core/dom.js").Child[]} middle
  */
 export function createScoreboard(...middle) {
-  const headline = h("h1");
+  const [who, says] = [h("bdi"), h("span")];
+  const headline = h("div", { class: "headline" }, h("h1", {}, who, says), ...middle);
+  const berth = h("div", { class: "middle" }, headline);
   const plates = [createPlate(), createPlate()];
-  const element = h(
-    "div",
-    { class: "scoreboard" },
-    h("div", { class: "middle" }, headline, ...middle),
-    ...plates.map((plate) => plate.element),
-  );
+  const element = h("div", { class: "scoreboard" }, berth, ...plates.map((plate) => plate.element));
   return {
     element,
 
+    /** Keeps the headline at the top of the screen while its own place is scrolled away. */
+    pin() {
+      // An on-screen keyboard slides what is seen down the viewport that `fixed` refers to.
+      const top = visualViewport?.scale === 1 ? visualViewport.offsetTop : 0;
+      headline.classList.toggle("pinned", berth.getBoundingClientRect().top < top);
+      headline.style.top = `${top}px`;
+    },
+
     /**
      * @param {Scene} scene
-     * @param {string} heading
+     * @param {Heading} heading
      * @param {string[]} remarks By seat: "away".
      */
-    update(scene, heading, remarks = []) {
-      setText(headline, heading);
+    update(scene, { name = "", text }, remarks = []) {
+      setText(who, name);
+      setText(says, text);
       const left = scene.you ?? 0;
       plates[0].show(scene, left, remarks[left]);
       plates[1].show(scene, 1 - left, remarks[1 - left]);

@@ -3,10 +3,11 @@
 import { announce, announcer } from "../core/announce.js";
 import { art, button, fill, h, setText } from "../core/dom.js";
 import { currentPath, urlOf } from "../core/router.js";
-import { on, reconnectNow, unfinishedRoom } from "../core/session.js";
+import { on, ownRoom, reconnectNow } from "../core/session.js";
 import { isOn, setOn } from "../core/sound.js";
 import { recall, remember } from "../core/storage.js";
 import { flagTurn } from "../core/title.js";
+import { rematchNews } from "./rematch.js";
 import { toast, toasts } from "./toast.js";
 
 export function createShell() {
@@ -27,13 +28,12 @@ export function createShell() {
     ?.replaceWith(h("header", {}, bar, banner, ribbon), main, toasts, announcer);
 
   function showSeat() {
-    const room = unfinishedRoom();
+    const room = ownRoom();
     const yourTurn = room?.match?.toMove.some((seat) => seat === room.you) ?? false;
     flagTurn(yourTurn);
     ribbon.hidden = !room || currentPath().toUpperCase() === `ROOM/${room.code}`;
     if (!room) return;
-    const playing = yourTurn ? "It is your turn in your match." : "Your match is under way.";
-    const text = room.match ? playing : `You have a seat in room ${room.code}.`;
+    const text = yourTurn ? "It is your turn in your match." : situation(room);
     if (!ribbon.hidden && whereabouts.textContent !== text) announce(text);
     setText(whereabouts, text);
     wayBack.href = urlOf(`room/${room.code}`);
@@ -59,6 +59,13 @@ export function createShell() {
   on("room", showSeat);
   on("left", showSeat);
   return { main, showSeat };
+}
+
+/** @param {import("../core/protocol.js").Room} room */
+function situation({ code, phase, seats, you = 0 }) {
+  if (phase === "PLAYING") return "Your match is under way.";
+  if (phase === "WAITING") return `You have a seat in room ${code}.`;
+  return rematchNews(seats, you) || "Your match is over. Return for a rematch.";
 }
 
 function themeToggle() {

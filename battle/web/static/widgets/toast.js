@@ -5,11 +5,13 @@ const SHOWN_MS = 6000;
 export const toasts = h("div", { class: "toasts", role: "alert" });
 
 /**
- * Shows a refusal or a short notice, in place of the one before.
+ * Shows a refusal or a short notice, in place of the one before. A tap closes it.
  * @param {string} text
+ * @param {"" | "aside"} variant An aside is one line at the top, clear of the board.
  */
-export function toast(text) {
-  const note = h("p", { class: "toast" }, text);
+export function toast(text, variant = "") {
+  const note = h("p", { class: `toast ${variant}` }, text);
+  note.addEventListener("click", () => note.remove());
   fill(toasts, note);
   setTimeout(() => note.remove(), SHOWN_MS);
 }

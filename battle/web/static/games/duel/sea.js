@@ -103,6 +103,7 @@ export function createSea({ rules, you, names }, seat, onFire) {
       const advice = targeted ? scene.advice : undefined;
       const hottest = Math.max(...(advice?.heat.flat() ?? [0]));
       board.element.classList.toggle("targeted", targeted);
+      board.element.classList.toggle("struck", log.at(-1)?.seat === 1 - seat);
       board.element.classList.toggle("armed", targeted && Boolean(onFire));
       drawFleet(waters[seat]);
       board.paint((square) => {

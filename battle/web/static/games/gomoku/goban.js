@@ -1,5 +1,6 @@
-import { button, fill, h, setText, svg } from "../../core/dom.js";
-import { labelOf, sameSquare } from "../../core/squares.js";
+import { fill, h, svg } from "../../core/dom.js";
+import { sameSquare } from "../../core/squares.js";
+import { createAim } from "../../widgets/aim.js";
 import { createGrid, UNIT } from "../../widgets/grid.js";
 import { isYourTurn } from "../game.js";
 
@@ -29,46 +30,26 @@ export function createGoban(scene, controls) {
   const { size } = scene.rules;
   const colour = colourOf(scene, scene.you ?? 0);
   let current = scene;
-  /** @type {Square | null} A finger is wider than a point, so its first tap only aims. */
-  let aim = null;
 
   const board = createGrid({
     label: "Gomoku board",
     rows: size,
     columns: size,
     className: `goban ${colour}`,
-    onActivate,
+    onActivate: (square, byTouch) =>
+      aim.choose(square, byTouch && isYourTurn(current) && !stoneAt(square)),
   });
-  const confirm = button("", () => aim && place(aim), "primary");
-  const guard = h(
-    "div",
-    { class: "guard" },
-    h("p", {}, "Tap a point to aim, and again to place."),
-    confirm,
-  );
+  const aim = createAim({
+    prompt: "Tap a point to aim, and again to place.",
+    verb: "Place",
+    act: (stone) => controls?.move({ stone }),
+    redraw: render,
+  });
   fill(board.under, ...ruling(size));
 
   const view = () => /** @type {GomokuView} */ (current.position.gomoku);
   /** @type {(square: Square) => string | undefined} */
   const stoneAt = ({ row, column }) => STONES[view().board[row * size + column]];
-
-  /**
-   * @param {Square} square
-   * @param {boolean} byTouch
-   */
-  function onActivate(square, byTouch) {
-    if (!byTouch || sameSquare(square, aim) || !isYourTurn(current) || stoneAt(square))
-      return place(square);
-    aim = square;
-    render();
-  }
-
-  /** @param {Square} stone */
-  function place(stone) {
-    aim = null;
-    render();
-    controls?.move({ stone });
-  }
 
   function render() {
     const { last, line } = view();
@@ -82,18 +63,18 @@ export function createGoban(scene, controls) {
       };
     });
     board.element.classList.toggle("armed", isYourTurn(current));
-    fill(board.over, ...(aim ? sight(aim, colour, size) : []), line.length > 0 && strike(line));
-    guard.hidden = current.you === undefined || Boolean(current.result);
-    confirm.hidden = !aim;
-    if (aim) setText(confirm, `Place at ${labelOf(aim)}`);
+    const aimed = aim.square();
+    fill(board.over, ...(aimed ? sight(aimed, colour, size) : []), line.length > 0 && strike(line));
+    aim.element.hidden = current.you === undefined || Boolean(current.result);
   }
 
   return {
-    element: h("div", { class: "gomoku" }, board.element, guard),
+    element: h("div", { class: "gomoku" }, board.element, aim.element),
     focus: () => board.focus(view().last ?? { row: size >> 1, column: size >> 1 }),
     update(next) {
       current = next;
-      if (!isYourTurn(next) || (aim && stoneAt(aim))) aim = null;
+      const aimed = aim.square();
+      if (!isYourTurn(next) || (aimed && stoneAt(aimed))) aim.clear();
       render();
     },
   };

@@ -6,6 +6,7 @@ import { colourOf, createGoban } from "./goban.js";
 /** @type {import("../game.js").Game} */
 export const gomoku = {
   title: "Gomoku",
+  startsWhenFull: true,
   tagline: () => "Shore leave: five stones in a row wins.",
 
   explain: ({ size }) => [
