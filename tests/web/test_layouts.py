@@ -184,7 +184,7 @@ class Validate(LayoutCase):
             LIST + SHOTS: "line 11: shots belong in a replay",
             b"{{0 0} {0 0}}\n\xff": "line 2: this is not UTF-8",
             '{"ships": [[[0, 0]]]}': "ships[0]: a ship is given by its two ends",
-            '{"ships": ' + "[" * 5000: "nested too deeply",
+            '{"ships": ' + "[" * 60_000: "nested too deeply",
         }.items():
             self.assert_refused("/validate", body, words)
 
