@@ -209,6 +209,14 @@ class LimitTests(WebTestCase):
         self.world.wait(1.1)
         self.assertTrue(socket.transport.disconnected)
 
+    def test_a_peer_who_keeps_talking_is_not_pinged(self):
+        socket = self.web.open()
+        for _ in range(10):
+            socket.send(ping={})
+            self.world.wait(10)
+        socket.catch_up()
+        self.assertEqual((socket.pings, socket.transport.disconnected), (0, False))
+
     def test_stopping_says_goodbye_and_cuts_whoever_lingers(self):
         socket = self.web.player()
         closing = Deferred.fromCoroutine(self.web.sockets.close_connections())

@@ -167,9 +167,11 @@ class SocketConnection(WebSocketServerProtocol):
 
     def _check_silence(self) -> None:
         allowed = self.factory.limits.silent_seconds
-        left = self._heard_at + allowed - self._clock.seconds()
-        if left <= 0 or self.state != self.STATE_OPEN:
+        period, silence = allowed / PINGS_PER_SILENCE, self._clock.seconds() - self._heard_at
+        if silence >= allowed or self.state != self.STATE_OPEN:
             self.drop()
-        else:
+            return
+        # A ping and its pong cost as much as a move, and a peer who is playing needs none.
+        if silence > period / 2:
             self.sendPing()
-            self._watchdog.set(min(left, allowed / PINGS_PER_SILENCE))
+        self._watchdog.set(min(allowed - silence, period))
