@@ -1,9 +1,11 @@
+from twisted.internet.defer import execute
 from twisted.internet.error import CannotListenError
 from twisted.internet.testing import EventLoggingObserver, MemoryReactorClock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.service.daemon import BattleshipService
+from battle.store.side_thread import SideThread
 from tests.coop.rig import scratch_directory
 from tests.service.test_options import settings
 
@@ -18,12 +20,10 @@ class ReactorWithPortsTaken(MemoryReactorClock):
             raise CannotListenError(interface, port, OSError(98, "Address already in use"))
         return super().listenTCP(port, factory, backlog, interface)
 
-    def callFromThread(self, function, *arguments):
-        function(*arguments)
-
 
 class DefaultPortTests(SynchronousTestCase):
     def start(self, reactor):
+        self.patch(SideThread, "run", lambda _, work: execute(work))
         service = BattleshipService(reactor, settings("--data-dir", scratch_directory(self)))
         self.addCleanup(service.stopService)
         service.startService()
