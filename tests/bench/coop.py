@@ -1,7 +1,6 @@
 """The co-op game beside two limits, a C loop and plain Twisted, in short alternating rounds."""
 
 import json
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from urllib.request import urlopen
 
 from tests.bench.figures import peak_megabytes, percentile, report
 from tests.coop.speaker import NEW, shot
-from tests.live.daemon import Daemon
+from tests.live.daemon import Daemon, free_port
 from tests.live.tcp_player import TcpPlayer
 
 HERE = Path(__file__).parent
@@ -35,8 +34,7 @@ def one_board(scratch):
 
 @contextmanager
 def floor(command, *options):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with subprocess.Popen([*command, str(port), *options]) as process:
         try:
             for _ in range(200):

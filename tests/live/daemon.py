@@ -4,6 +4,7 @@ import os
 import queue
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -20,6 +21,12 @@ _LISTENING = re.compile(r"\(--(listen|broadcast|web)\) on \S*:(\d+)")
 def clean_environment(**extra):
     ours = ("BATTLESHIP_", "STATE_DIRECTORY", "JOURNAL_STREAM")
     return {key: value for key, value in os.environ.items() if not key.startswith(ours)} | extra
+
+
+def free_port():
+    """For a program that cannot be asked which port the kernel gave it."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 class Daemon:

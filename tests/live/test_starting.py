@@ -4,14 +4,13 @@ import re
 import resource
 import shlex
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.coop.speaker import kinds
-from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment
+from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment, free_port
 from tests.live.tcp_player import TcpPlayer
 
 UNITS = Path(__file__).parents[2] / "systemd"
@@ -96,10 +95,7 @@ def test_the_units_exposure_is_at_most_2():
 def test_the_units_command_serves_the_sockets_that_systemd_passes(tmp_path):
     command = re.search("^ExecStart=(.*)", (UNITS / "battleship.service").read_text(), re.M)[1]
     variables = re.findall(r"BATTLESHIP_\w+=\S+", (UNITS / "battleship.socket").read_text())
-    ports = []
-    for _ in variables:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            ports.append(free.getsockname()[1])
+    ports = [free_port() for _ in variables]
     daemon = Daemon(tmp_path / "state")
     daemon.launch(
         [

@@ -21,8 +21,7 @@ from battle.service.games import DEFAULT_RULES, all_games
 from battle.store import match_store
 from battle.store.database import open_database
 from battle.wire.generated import rooms_pb2 as pb
-
-NEW_YEAR_2026 = 1_767_225_600
+from tests.coop.rig import NEW_YEAR_2026
 
 
 class InlinePool:
