@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from battle.rules.squares import Square
-from tests.browser.visitor import MARKUP, PHONE, answer, battle, face, in_turn_order
+from tests.browser.visitor import MARKUP, PHONE, answer, battle, face, in_turn_order, stop_the_clock
 
 
 def test_two_friends_play_from_a_link_to_the_rematch_while_a_third_watches(visit):
@@ -21,16 +21,6 @@ def test_two_friends_play_from_a_link_to_the_rematch_while_a_third_watches(visit
     ann.deploy()
     ann.sees("Enemy deploying")
     bob.deploy()
-
-    ann.say("la " * 60)
-    note = bob.alert.locator("p")
-    box = note.bounding_box()
-    assert box["y"] + box["height"] <= bob.page.locator("header").bounding_box()["height"]
-    note.tap()
-    assert note.count() == 0
-    bob.field("Message").scroll_into_view_if_needed()
-    expect(bob.heading).to_be_in_viewport(ratio=1)
-    expect(bob.page.get_by_role("timer")).to_be_in_viewport(ratio=1)
 
     cat = visit("cat")
     cat.reads(f"{MARKUP} vs bob")
@@ -102,6 +92,30 @@ def test_an_update_keeps_the_focus_and_a_half_typed_message(visit, rival):
     rival.send(leave={})
     ann.reads("bob has left.")
     expect(ann.log("Chat messages")).not_to_contain_text("gloating")
+
+
+def test_on_a_phone_chat_and_the_countdown_stay_in_sight_and_off_the_board(visit, rival):
+    # A note goes by itself after some seconds, which must not be while it is measured.
+    ann = visit("ann", prepare=stop_the_clock, **PHONE)
+    battle(ann, rival)
+
+    def hears(text):
+        rival.send(say={"text": text})
+        expect(ann.alert).to_have_text(f"bob says: {text}")
+        return ann.alert.locator("p")
+
+    note = hears("la " * 60)
+    box = note.bounding_box()
+    assert box["y"] + box["height"] <= ann.page.locator("header").bounding_box()["height"]
+    note.tap()
+    expect(ann.alert).to_be_empty()
+    hears("again")
+    ann.page.clock.run_for(6000)
+    expect(ann.alert).to_be_empty()
+
+    ann.field("Message").scroll_into_view_if_needed()
+    expect(ann.heading).to_be_in_viewport(ratio=1)
+    expect(ann.page.get_by_role("timer")).to_be_in_viewport(ratio=1)
 
 
 def test_refusals_are_in_plain_words_and_resigning_asks_first(visit, rival):

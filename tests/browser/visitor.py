@@ -153,6 +153,11 @@ class Visitor:
         self.page.set_viewport_size(size)
 
 
+def stop_the_clock(context):
+    """A visitor's `prepare`: the page's timers run only when the test moves its clock."""
+    context.clock.pause_at("2100-01-01")
+
+
 def in_turn_order(one, other):
     other.sees("Your turn", "Their turn")
     return (one, other) if one.sees("Your turn", "Their turn") == "Your turn" else (other, one)
