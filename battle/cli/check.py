@@ -40,4 +40,5 @@ async def _check(reactor: Any, arguments: argparse.Namespace) -> int:
             print_table(console, *reports[-1])
     if arguments.json:
         console.out(as_json(reports))
+    console.raise_any_fault()
     return 0 if all(is_sound(findings) for _, findings in reports) else 1

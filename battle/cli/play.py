@@ -64,12 +64,12 @@ async def _play(reactor: Any, arguments: argparse.Namespace) -> None:
         origin=arguments.origin,
         attended=attended,
     )
-    await dial(reactor, address, conversation, trust, REPLY_SECONDS)
 
     def leave_soon(*_: object) -> None:
         reactor.callFromThread(conversation.leave)
 
-    console.reader_left = leave_soon
+    console.gone_quiet = leave_soon
+    await dial(reactor, address, conversation, trust, REPLY_SECONDS)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, leave_soon)
     keys = None
@@ -87,3 +87,4 @@ async def _play(reactor: Any, arguments: argparse.Namespace) -> None:
             keys.cancel()
             await Deferred.fromFuture(asyncio.gather(keys, return_exceptions=True))
         screen.close()
+    console.raise_any_fault()

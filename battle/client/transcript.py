@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
+from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -25,13 +26,27 @@ PROMPTS = {
 
 
 class Output(Console):
-    reader_left: Callable[[], object] | None = None
+    """Goes quiet when it cannot write: raising inside the reactor would skip the goodbye."""
+
+    gone_quiet: Callable[[], object] | None = None
+    _fault: OSError | None = None
+
+    def print(self, *parts: Any, **options: Any) -> None:
+        try:
+            super().print(*parts, **options)
+        except OSError as error:
+            self._fault = error
+            self.on_broken_pipe()
 
     def on_broken_pipe(self) -> None:
-        """As after `| head`. rich would exit from inside the reactor, with no goodbye."""
+        """As after `| head`, which is no fault."""
         self.quiet = True
-        if self.reader_left is not None:
-            self.reader_left()
+        if self.gone_quiet is not None:
+            self.gone_quiet()
+
+    def raise_any_fault(self) -> None:
+        if self._fault is not None:
+            raise self._fault
 
 
 def open_console() -> Output:

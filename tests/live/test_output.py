@@ -4,9 +4,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.live.daemon import BATTLESHIP, clean_environment
 
 SAMPLE = Path(__file__).parents[1] / "store" / "samples" / "leaderboard-v1.json"
+FULL_DISK = b"battleship: [Errno 28] No space left on device\n"
 
 
 def leaderboard(directory, stdout, **environment):
@@ -27,5 +30,14 @@ def test_a_name_outside_the_terminals_encoding_is_still_listed(tmp_path):
 def test_a_full_disk_gets_one_line(tmp_path):
     with open("/dev/full", "w") as full:
         result = leaderboard(tmp_path, full)
-    assert result.returncode == 1
-    assert result.stderr == b"battleship: [Errno 28] No space left on device\n"
+    assert (result.returncode, result.stderr) == (1, FULL_DISK)
+
+
+@pytest.mark.parametrize("command", [["play"], ["play", "--name=ann"], ["check"]])
+def test_a_full_disk_gets_one_line_from_the_clients_too(start_daemon, command):
+    server = f"127.0.0.1:{start_daemon(listeners=['listen']).ports['listen']}"
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(
+            [BATTLESHIP, *command, server], input=b"2\n", stdout=full, stderr=subprocess.PIPE
+        )
+    assert (result.returncode, result.stderr) == (1, FULL_DISK)
