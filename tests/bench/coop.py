@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 from tests.bench.figures import peak_megabytes, percentile, report
 from tests.coop.speaker import NEW, shot
-from tests.live.daemon import Daemon, free_port
+from tests.live.daemon import Daemon, reserved_port
 from tests.live.tcp_player import TcpPlayer
 
 HERE = Path(__file__).parent
@@ -34,8 +34,7 @@ def one_board(scratch):
 
 @contextmanager
 def floor(command, *options):
-    port = free_port()
-    with subprocess.Popen([*command, str(port), *options]) as process:
+    with reserved_port() as port, subprocess.Popen([*command, str(port), *options]) as process:
         try:
             for _ in range(200):
                 with suppress(ConnectionRefusedError), TcpPlayer(port):

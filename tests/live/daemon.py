@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
@@ -23,10 +24,13 @@ def clean_environment(**extra):
     return {key: value for key, value in os.environ.items() if not key.startswith(ours)} | extra
 
 
-def free_port():
-    """For a program that cannot be asked which port the kernel gave it."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+@contextmanager
+def reserved_port():
+    """A server may listen on this port by number, but the kernel offers it to nobody else."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 class Daemon:
@@ -104,11 +108,13 @@ class Daemon:
         self._reader.join(PATIENCE_SECONDS)
 
     def __enter__(self):
-        try:
-            return self.start()
-        except BaseException:
-            self.kill()
-            raise
+        with ExitStack() as cleanup:
+            # Or another test could take one while this daemon is down for a restart.
+            self.ports = {kind: cleanup.enter_context(reserved_port()) for kind in self.ports}
+            cleanup.callback(self.stop)
+            self.start()
+            self._cleanup = cleanup.pop_all()
+        return self
 
     def __exit__(self, *_):
-        self.stop()
+        self._cleanup.close()

@@ -90,7 +90,12 @@ async def test_both_ports_win_one_game_and_the_win_survives_kill_9(start_daemon,
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_everything_is_saved_on_a_signal(start_daemon, how):
-    daemon = start_daemon(listeners=["listen"])
+    # Under nohup, or in a script's background, the daemon would inherit an ignored signal.
+    inherited = signal.signal(how, signal.SIG_DFL)
+    try:
+        daemon = start_daemon(listeners=["listen"])
+    finally:
+        signal.signal(how, inherited)
     with TcpPlayer.playing(daemon.ports["listen"], "ann") as ann:
         daemon.stop(how)
         assert ann.read() is None

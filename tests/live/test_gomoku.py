@@ -71,6 +71,15 @@ def signal_workers(daemon, how):
     return workers
 
 
+def face_frozen_bot(daemon):
+    """It is the player's turn, and the hard bot's worker will never answer."""
+    ann = face_bot(daemon.ports["web"], "hard")
+    ann.send(move=stone(ann, 0, 14))
+    await_bot(ann)
+    signal_workers(daemon, signal.SIGSTOP)
+    return ann
+
+
 @pytest.mark.parametrize("subprotocol", [JSON, PROTOBUF])
 def test_a_match_from_pairing_through_a_crash_to_its_rematch(start_daemon, subprotocol):
     daemon = start_daemon()
@@ -148,10 +157,9 @@ def test_every_level_answers_and_two_beat_random_play(start_daemon):
 
 @needs_linux
 def test_a_person_loses_on_time_but_not_a_bot_whose_worker_hangs(start_daemon):
-    daemon = start_daemon("--turn-seconds", 5)
-    ann = face_bot(daemon.ports["web"], "hard")
+    daemon = start_daemon("--turn-seconds", 5, "--gomoku-think-ms", 50)
+    ann = face_frozen_bot(daemon)
     move_and_leave_it_thinking(ann)
-    signal_workers(daemon, signal.SIGSTOP)
     black, white = quick_match(daemon.ports["web"])
     await_bot(ann)
     assert ann.to_move
@@ -162,8 +170,8 @@ def test_a_person_loses_on_time_but_not_a_bot_whose_worker_hangs(start_daemon):
 
 @needs_linux
 def test_a_dead_worker_is_replaced_and_a_stale_answer_dropped(start_daemon):
-    daemon = start_daemon("--search-workers", 1, "--gomoku-think-ms", 500)
-    ann = face_bot(daemon.ports["web"], "hard")
+    daemon = start_daemon("--search-workers", 1, "--gomoku-think-ms", 50)
+    ann = face_frozen_bot(daemon)
     move_and_leave_it_thinking(ann)
     (dead,) = signal_workers(daemon, signal.SIGKILL)
     ann.wait_until(lambda: ann.to_move)

@@ -5,12 +5,13 @@ import resource
 import shlex
 import shutil
 import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from tests.coop.speaker import kinds
-from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment, free_port
+from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment, reserved_port
 from tests.live.tcp_player import TcpPlayer
 
 UNITS = Path(__file__).parents[2] / "systemd"
@@ -91,11 +92,17 @@ def test_the_units_exposure_is_at_most_2():
     assert result.returncode == 0, result.stdout[-300:]
 
 
+@pytest.fixture
+def reserve_port():
+    with ExitStack() as reserved:
+        yield lambda: reserved.enter_context(reserved_port())
+
+
 @needs("systemd-socket-activate")
-def test_the_units_command_serves_the_sockets_that_systemd_passes(tmp_path):
+def test_the_units_command_serves_the_sockets_that_systemd_passes(tmp_path, reserve_port):
     command = re.search("^ExecStart=(.*)", (UNITS / "battleship.service").read_text(), re.M)[1]
     variables = re.findall(r"BATTLESHIP_\w+=\S+", (UNITS / "battleship.socket").read_text())
-    ports = [free_port() for _ in variables]
+    ports = [reserve_port() for _ in variables]
     daemon = Daemon(tmp_path / "state")
     daemon.launch(
         [
