@@ -6,14 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from battle.rules.refusal import Refusal
+from battle.store import match_events
 
 FILE_NAME = "matches.db"
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"BTSH")
-# A move rewrites a whole page for its few bytes, so small pages spare the disk three quarters.
-PAGE_BYTES = 1024
-# Moves wait for each checkpoint. This keeps the journal at the 4 MB that is usual.
-CHECKPOINT_PAGES = 4000
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -32,19 +29,20 @@ CREATE TABLE records (
 ) WITHOUT ROWID;
 CREATE INDEX records_by_rank ON records (game, against_bots, wins DESC, score DESC);
 
--- `state`, `setup`, `result` and `event` are JSON.
+-- `state`, `setup`, `result`, `events` and `event` are JSON.
 CREATE TABLE rooms (code TEXT PRIMARY KEY, match INTEGER, state TEXT NOT NULL);
 
+-- The last three are set when it ends. `events` is a list of [seat, event].
 CREATE TABLE matches (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, setup TEXT NOT NULL,
-    result TEXT, ended_at REAL
+    result TEXT, ended_at REAL, events TEXT
 );
 CREATE INDEX matches_by_end ON matches (ended_at);
 
-CREATE TABLE events (
-    match INTEGER NOT NULL, state INTEGER NOT NULL, seat INTEGER NOT NULL, event TEXT NOT NULL,
-    PRIMARY KEY (match, state)
-) WITHOUT ROWID;
+-- In the order played: those of running matches, and of others until they are trimmed.
+CREATE TABLE recent_events (
+    match INTEGER NOT NULL, state INTEGER NOT NULL, seat INTEGER NOT NULL, event TEXT NOT NULL
+);
 
 CREATE TABLE appearances (
     player TEXT NOT NULL, match INTEGER NOT NULL, seat INTEGER NOT NULL,
@@ -66,7 +64,7 @@ def open_database(path: Path) -> sqlite3.Connection:
         database = sqlite3.connect(path, check_same_thread=False)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
-        database.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
+        match_events.build_index(database)
     except (OSError, sqlite3.OperationalError) as error:
         raise Refusal("storage_failed", f"Cannot open {path}: {error}.") from None
     except sqlite3.DatabaseError as error:
@@ -91,7 +89,7 @@ def _create(path: Path) -> None:
     fresh.unlink(missing_ok=True)
     fresh.touch(mode=0o600)
     with closing(sqlite3.connect(fresh)) as database:
-        database.executescript(f"PRAGMA page_size = {PAGE_BYTES}; BEGIN; {_SCHEMA} COMMIT;")
+        database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
     os.replace(fresh, path)
 
 

@@ -16,7 +16,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from battle.rules.refusal import Refusal
-from battle.store.match_tables import add_events
+from battle.store import match_events
 from battle.store.side_thread import InThread
 
 # A commit costs more than a move. Spacing them lets a busy server share one among many moves.
@@ -38,16 +38,17 @@ def storage_failed() -> Refusal:
 
 class _Batch:
     def __init__(self) -> None:
-        self.events: list[tuple[int, int, int, object]] = []
+        self.events: list[match_events.Event] = []
         self.writes: list[Callable[[sqlite3.Connection], object]] = []
         self.waiting: deque[Callable[[], object]] = deque()
 
     def commit(self, database: sqlite3.Connection) -> None:
         with database:
+            # First, since a write that ends a match collects them.
+            if self.events:
+                match_events.append(database, self.events)
             for write in self.writes:
                 write(database)
-            if self.events:
-                add_events(database, self.events)
 
 
 class MatchStore:

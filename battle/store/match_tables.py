@@ -1,9 +1,11 @@
-"""Every statement that is run on the match database. They block, so see `MatchStore`."""
+"""The statements that are run on the match database. They block, so see `MatchStore`."""
 
 import json
 from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
+
+from battle.store import match_events
 
 # Totals travel as uint32, which a tireless bot could outgrow.
 MAX_TOTAL = 2**32 - 1
@@ -94,18 +96,8 @@ def all_rooms(database: Connection) -> list[SavedRoom]:
 
 def begin_match(database: Connection, match: SavedMatch) -> None:
     database.execute(
-        "INSERT OR REPLACE INTO matches (number, id, setup) VALUES (?, ?, ?)",
+        "INSERT OR IGNORE INTO matches (number, id, setup) VALUES (?, ?, ?)",
         (match.number, match.id, _dump(match.setup)),
-    )
-
-
-def add_events(database: Connection, events: list[tuple[int, int, int, object]]) -> None:
-    # One statement for all, since each one gives up the GIL and has to win it back.
-    database.execute(
-        "INSERT OR REPLACE INTO events SELECT json_extract(value, '$[0]'),"
-        " json_extract(value, '$[1]'), json_extract(value, '$[2]'),"
-        " json_quote(json_extract(value, '$[3]')) FROM json_each(?)",
-        (_dump(events),),
     )
 
 
@@ -118,9 +110,11 @@ def end_match(
     credits: list[Credit],
 ) -> None:
     ended = database.execute(
-        "UPDATE matches SET result = ?, ended_at = ? WHERE number = ? AND result IS NULL",
-        (_dump(result), now, number),
+        "UPDATE matches SET result = ?, ended_at = ?, events = ?"
+        " WHERE number = ? AND result IS NULL",
+        (_dump(result), now, match_events.so_far(database, number), number),
     )
+    match_events.release(database, number)
     # A commit that was reported as failed may have reached the disk, and is now being retried.
     if not ended.rowcount:
         return
@@ -137,15 +131,11 @@ def end_match(
 
 
 def _load_match(database: Connection, number: int) -> SavedMatch:
-    match_id, setup, result, ended_at = database.execute(
-        "SELECT id, setup, result, ended_at FROM matches WHERE number = ?", (number,)
-    ).fetchone()
-    (events,) = database.execute(
-        "SELECT json_group_array(json_array(seat, json(event)))"
-        " FROM (SELECT seat, event FROM events WHERE match = ? ORDER BY state)",
-        (number,),
+    match_id, setup, result, ended_at, events = database.execute(
+        "SELECT id, setup, result, ended_at, events FROM matches WHERE number = ?", (number,)
     ).fetchone()
     ending = (json.loads(result), ended_at) if result else ()
+    events = events if result else match_events.so_far(database, number)
     return SavedMatch(number, match_id, json.loads(setup), json.loads(events), *ending)
 
 
@@ -157,7 +147,12 @@ def finished_match(database: Connection, match_id: str) -> SavedMatch | None:
 
 
 def last_match_number(database: Connection) -> int:
-    return int(database.execute("SELECT coalesce(max(number), 0) FROM matches").fetchone()[0])
+    """Untrimmed events may outlast their match, and must never pass for a later one's."""
+    (number,) = database.execute(
+        "SELECT max((SELECT coalesce(max(number), 0) FROM matches),"
+        " (SELECT coalesce(max(match), 0) FROM recent_events))"
+    ).fetchone()
+    return int(number)
 
 
 def matches_played(database: Connection) -> int:
@@ -211,7 +206,6 @@ def purge(
     ).fetchall()
     with database:
         for table, column, doomed in (
-            ("events", "match", matches),
             ("appearances", "match", matches),
             ("matches", "number", matches),
             ("appearances", "player", players),

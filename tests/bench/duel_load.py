@@ -1,5 +1,6 @@
 """Thousands of WebSocket players on one epoll loop, doing as little as they can."""
 
+import gc
 import heapq
 import json
 import random
@@ -195,6 +196,8 @@ class Load:
     def play(self, seconds, period):
         """A move every `period` at each table, or with 0 as fast as they are answered."""
         self._period, self.delays = period, []
+        # A collection through the players here would be timed as the server's delay.
+        gc.freeze()
         start = time.perf_counter()
         self._schedule = sorted(
             (start + period * random.random(), id(table), table) for table in self.tables.values()

@@ -154,7 +154,7 @@ class RetentionTests(RoomsTestCase):
         self.world.resume(bob)
         self.assertEqual(kept_after(275), (False, False, False))
         self.assertTrue(self.knows(bob))
-        for table, rows in (("events", 0), ("appearances", 0), ("records", 1)):
+        for table, rows in (("recent_events", 0), ("appearances", 0), ("records", 1)):
             self.assertEqual(
                 len(self.world.database.execute(f"SELECT * FROM {table}").fetchall()), rows
             )
