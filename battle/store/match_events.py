@@ -13,8 +13,9 @@ TRIM_BATCH = 1000
 
 _INDEX = """
 PRAGMA temp_store = MEMORY;
-CREATE TEMP TABLE running_events (match, state, seat, event, PRIMARY KEY (match, state))
-    WITHOUT ROWID;
+CREATE TEMP TABLE running_events (
+    match INTEGER, state INTEGER, seat INTEGER, event TEXT, PRIMARY KEY (match, state)
+) WITHOUT ROWID;
 
 -- A commit that was reported as failed may have reached the disk, so an event can be there twice.
 INSERT OR REPLACE INTO running_events SELECT * FROM recent_events

@@ -99,3 +99,16 @@ class EventTests(SynchronousTestCase):
         self.database.commit()
         _, pages, _ = self.database.execute("PRAGMA main.wal_checkpoint").fetchone()
         self.assertIn(pages, range(1, 7))
+
+    def test_ending_a_match_costs_the_same_however_many_others_run(self):
+        def steps_to_end(number):
+            steps = []
+            self.database.set_progress_handler(lambda: steps.append(1), 1000)
+            self.end(number)
+            return len(steps)
+
+        self.begin(*range(1, 221))
+        self.play(range(201, 221), range(100))
+        among_few = steps_to_end(220)
+        self.play(range(1, 201), range(100))
+        self.assertLess(steps_to_end(219), 1.5 * among_few)
