@@ -6,7 +6,8 @@ from battle.coop import wording
 from battle.coop.player import Victory
 from battle.rules.coop import CoopGame
 from battle.rules.standings import Standings
-from battle.wire.framing import field_tag, frame
+from battle.wire.fields import field, field_tag
+from battle.wire.framing import frame
 from battle.wire.generated.response_pb2 import Entry, Response
 
 # About 150 KB with the longest names.
@@ -15,7 +16,7 @@ LEADER_ENTRIES = 1000
 LEADER_TABLE_ROWS = 20
 
 _INT32_MAX = 2**31 - 1
-_TASK_TEXT_TAG = field_tag(Response(task=""))
+_TASK_TEXT_TAG = field_tag(Response, "task")
 
 
 def greeting(name: str, pushes: bool, broadcast_port: int | None) -> bytes:
@@ -34,7 +35,7 @@ def error(message: str, hit: bool | None = None) -> bytes:
 
 def task(game: CoopGame, news: str, lettered: bool, hit: bool | None) -> bytes:
     text = news + wording.prompt(game.hits, game.rows, game.columns, lettered)
-    return frame(_task_but_for_its_text(game.image, hit) + _TASK_TEXT_TAG + frame(text.encode()))
+    return frame(_task_but_for_its_text(game.image, hit) + field(_TASK_TEXT_TAG, text.encode()))
 
 
 @lru_cache(maxsize=8)

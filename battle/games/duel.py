@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from battle.bots.fleet.levels import choose_shot
+from battle.games.duel_view import encode_view
 from battle.games.squares import read_square, square_message
 from battle.rooms.game import Json, Outcome, Tally, Turn
 from battle.rules.chart import Chart
@@ -153,18 +154,8 @@ class DuelPlay:
         if winner is not None:
             self._duel.reward(winner)
 
-    def show(self, match: pb.Match, seat: int | None, reveal: bool) -> None:
-        duel, view = self._duel, match.duel
-        view.deploying = duel.deploying
-        view.fleet.extend(duel.rules.lengths)
-        view.scores.extend(duel.scores)
-        for owner, waters in enumerate(duel.waters):
-            known = waters.known_to_owner if owner == seat else waters.known_to_all
-            view.waters.add(
-                shots=waters.shots.decode(),
-                contents=(waters.truth if reveal else known).decode(),
-                sunk=waters.sunk,
-            )
+    def view(self, seat: int | None, reveal: bool) -> bytes:
+        return encode_view(self._duel, seat, reveal)
 
     def tally(self, seat: int) -> Tally:
         duel = self._duel

@@ -109,12 +109,14 @@ class GomokuPlay:
     def end(self, winner: int | None) -> None:
         """There is no score to settle."""
 
-    def show(self, match: pb.Match, seat: int | None, reveal: bool) -> None:
+    def view(self, seat: int | None, reveal: bool) -> bytes:
+        match = pb.Match()
         stones, view = self._board.stones, match.gomoku
         view.board = "".join([_MARKS[colour] for colour in map(stones.get, POINTS)])
         if stones:
             view.last.CopyFrom(square_message(next(reversed(stones))))
         view.line.extend(map(square_message, self._board.winning_line))
+        return match.SerializeToString()
 
     def tally(self, seat: int) -> Tally:
         return Tally(len(self._board.stones_of(_colour_of(seat, self._first))))

@@ -61,8 +61,8 @@ class Play(Protocol):
     def end(self, winner: int | None) -> None:
         """The match is over, by its own outcome or otherwise."""
 
-    def show(self, match: pb.Match, seat: int | None, reveal: bool) -> None:
-        """Fill in `match.view` for a seat or a spectator; with `reveal`, hide nothing."""
+    def view(self, seat: int | None, reveal: bool) -> bytes:
+        """An encoded pb.Match with only a seat's or a spectator's `view`. `reveal` shows all."""
 
     def tally(self, seat: int) -> Tally: ...
 

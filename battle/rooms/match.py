@@ -8,7 +8,7 @@ from battle.rooms.seats import Seat
 from battle.rooms.venue import Venue
 from battle.rules.refusal import Refusal
 from battle.store.match_tables import Credit, SavedMatch
-from battle.wire.framing import field_tag, frame
+from battle.wire.fields import field, field_tag
 from battle.wire.generated import rooms_pb2 as pb
 
 MATCH_ID_BYTES = 16
@@ -17,7 +17,7 @@ MOVES_TO_COUNT = 5
 GIVEN_UP = ("resigned", "away", "timeout")
 ABANDONED = Outcome(None, "abandoned")
 _NOBODY = Turn((), -1)
-_LOG_TAG = field_tag(pb.Match(log=[pb.LogEntry()]))
+_LOG_TAG = field_tag(pb.Match, "log")
 
 
 def next_match(venue: Venue, game: Game, seats: list[Seat], last: "Match | None") -> SavedMatch:
@@ -69,7 +69,7 @@ class Match:
 
     def apply(self, seat: int, event: Json) -> None:
         if (entry := self.play.apply(seat, event)) is not None:
-            self.log += _LOG_TAG + frame(entry.SerializeToString())
+            self.log += field(_LOG_TAG, entry.SerializeToString())
         self.state += 1
         if (1 - seat) not in self.turn.seats:
             self._asked_at[1 - seat] = self.state
@@ -118,5 +118,5 @@ class Match:
         if self.result is not None:
             view.result.CopyFrom(self.result)
 
-    def show_game(self, view: pb.Match, seat: int | None) -> None:
-        self.play.show(view, seat, reveal=self.result is not None)
+    def game_view(self, seat: int | None) -> bytes:
+        return self.play.view(seat, self.result is not None)

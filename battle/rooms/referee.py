@@ -84,9 +84,8 @@ class Referee:
             bot.consider(self._match.state if due else None)
 
     def _think(self, seat: int) -> Deferred[pb.Move]:
-        view = pb.Match()
+        view = pb.Match.FromString(self._match.game_view(seat))
         self._match.show_progress(view)
-        self._match.show_game(view, seat)
         self.show_clock(view)
         return self._match.game.bot_move(view, seat, self._seats[seat].bot)
 

@@ -38,8 +38,7 @@ def positions(game: Game, saved: SavedMatch) -> Iterator[dict[str, Json]]:
 
 
 def _position(match: Match, log: bytes) -> dict[str, Json]:
-    view = pb.Match.FromString(log)
-    match.play.show(view, None, reveal=True)
+    view = pb.Match.FromString(log + match.play.view(None, reveal=True))
     shown = as_json(view)
     kind = str(view.WhichOneof("view"))
     position = {"log": shown["log"], "toMove": list(match.turn.seats), kind: shown[kind]}

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from battle.rooms.chat import Line
 from battle.wire.envelopes import Envelope
-from battle.wire.framing import field_tag, frame
+from battle.wire.fields import field, field_tag
 from battle.wire.generated import rooms_pb2 as pb
 
 if TYPE_CHECKING:
     from battle.rooms.room import Room
 
-_ROOM_TAG = field_tag(pb.ServerMessage(room=pb.Room()))
-_MATCH_TAG = field_tag(pb.Room(match=pb.Match()))
+_ROOM_TAG = field_tag(pb.ServerMessage, "room")
+_MATCH_TAG = field_tag(pb.Room, "match")
 _SNAPSHOT = pb.Room(snapshot=True).SerializeToString()
 
 
@@ -61,12 +61,8 @@ def progress(room: "Room", log: bytes) -> bytes:
 
 
 def assemble(room: "Room", reader: int | None, surroundings: bytes, progress: bytes) -> Envelope:
-    match = b""
-    if room.match:
-        view = pb.Match()
-        room.match.show_game(view, reader)
-        match = _MATCH_TAG + frame(progress + view.SerializeToString())
-    return Envelope(_ROOM_TAG + frame(surroundings + match))
+    match = field(_MATCH_TAG, progress + room.match.game_view(reader)) if room.match else b""
+    return Envelope(field(_ROOM_TAG, surroundings + match))
 
 
 def snapshot(room: "Room", reader: int | None) -> Envelope:

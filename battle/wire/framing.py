@@ -1,33 +1,18 @@
 """Messages preceded by their length as a varint, as Java's `writeDelimitedTo` sends them."""
 
-from functools import lru_cache
 from typing import cast
 
-from google.protobuf.message import Message
 from twisted.internet.interfaces import IPushProducer
 from twisted.internet.protocol import Protocol
+
+from battle.wire.fields import varint
 
 # Enough for any 32-bit length, which is all that protobuf's own writers produce.
 MAX_LENGTH_BYTES = 5
 
 
 def frame(body: bytes) -> bytes:
-    return _varint(len(body)) + body
-
-
-def field_tag(holder: Message) -> bytes:
-    """A string or message field is this and then a frame. `holder` has just that field, empty."""
-    return holder.SerializeToString()[:-1]
-
-
-@lru_cache(maxsize=1024)
-def _varint(size: int) -> bytes:
-    prefix = bytearray()
-    while size >= 0x80:
-        prefix.append(size & 0x7F | 0x80)
-        size >>= 7
-    prefix.append(size)
-    return bytes(prefix)
+    return varint(len(body)) + body
 
 
 class FramedProtocol(Protocol):

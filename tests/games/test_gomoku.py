@@ -72,7 +72,7 @@ class StoredEventTests(SynchronousTestCase):
         play = GomokuGame(None, None, GomokuLimits()).begin(None, first=1)
         for seat, event in [(1, ["stone", 0, 2]), (0, ["stone", 0, 0]), (1, ["timeout"])]:
             play.apply(seat, event)
-        play.show(match := pb.Match(), None, reveal=True)
+        match = pb.Match.FromString(play.view(None, reveal=True))
         self.assertEqual(match.gomoku.board.rstrip("."), "w.b")
         self.assertEqual(play.outcome(), (0, "timeout"))
 
