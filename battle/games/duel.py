@@ -15,6 +15,7 @@ from battle.bots.fleet.levels import choose_shot
 from battle.games.duel_view import encode_view
 from battle.games.squares import read_square, square_message
 from battle.rooms.game import Json, Outcome, Tally, Turn
+from battle.rules.berths import berth_by_ship
 from battle.rules.chart import Chart
 from battle.rules.dealing import deal
 from battle.rules.duel import DEPLOY_SECONDS, Duel, Shot, draw_icebergs
@@ -137,13 +138,7 @@ class DuelPlay:
                     return _plain_shot_entry(seat, shot.opened[0], shot.points)
                 return _shot_entry(seat, shot, duel.waters[1 - seat])
             case ["deploy", ships, mines]:
-                fleet = tuple(
-                    Ship.at(Square(row, column), length, vertical=vertical)
-                    for (row, column, vertical), length in zip(
-                        ships, duel.rules.lengths, strict=True
-                    )
-                )
-                duel.deploy(seat, fleet, _squares(mines))
+                duel.deploy(seat, _shared_ships(ships, duel.rules), _squares(mines))
                 return pb.LogEntry(seat=seat, deployed=pb.Empty())
             case ["pass"]:
                 duel.pass_turn(seat)
@@ -178,6 +173,14 @@ class DuelPlay:
 
 def _squares(pairs: Json) -> list[Square]:
     return [Square(row, column) for row, column in pairs]
+
+
+def _shared_ships(placements: Json, rules: RuleSet) -> Fleet:
+    """The same objects for every match, which leaves the garbage collector far fewer to visit."""
+    return tuple(
+        berth_by_ship()[Ship.at(Square(row, column), length, vertical=vertical)].ship
+        for (row, column, vertical), length in zip(placements, rules.lengths, strict=True)
+    )
 
 
 def _read_fleet(waters: Waters, message: pb.Fleet) -> Fleet:

@@ -126,3 +126,6 @@ class Referee:
         self._venue.matches_played += 1
         self.review()
         self._changed()
+        # They refer back to us. Left in a cycle, finished matches would bring on full garbage
+        # collections, each of which stops a busy server for a quarter of a second.
+        del self._clock, self._grace, self._bots

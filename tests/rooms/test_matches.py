@@ -1,5 +1,8 @@
 """A match as its players see it: moves, clocks, absence, results and records."""
 
+import gc
+import weakref
+
 from tests.rooms.harness import RoomsTestCase, play_out, trade_misses
 
 
@@ -206,6 +209,15 @@ class BattleTests(RoomsTestCase):
         ann.send(resign={})
         ann.send(rematch={})
         self.assertEqual(ann.room["phase"], "FINISHED")
+
+    def test_a_rematch_frees_the_old_match_without_the_garbage_collector(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
+        old = weakref.ref(self.world.lobby.find(self.ann.code).match)
+        self.ann.send(resign={})
+        for client in (self.ann, self.bob):
+            client.send(rematch={})
+        self.assertIsNone(old())
 
     def test_there_is_no_rematch_with_somebody_who_has_left(self):
         name = self.ann.opponent["name"]
