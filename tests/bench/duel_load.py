@@ -24,8 +24,10 @@ def encoded(opcode, message):
 
 @cache
 def shot_frame(opcode, state, index):
-    square = {"row": index // 10, "column": index % 10}
-    return frame(opcode, encoded(opcode, {"move": {"state": state, "fire": square}}))
+    move = {"state": state, "fire": {"row": index // 10, "column": index % 10}}
+    if opcode == BINARY:
+        return frame(opcode, pb.ClientMessage(move=move).SerializeToString())
+    return frame(opcode, encoded(opcode, {"move": move}))
 
 
 class Loop:
@@ -154,6 +156,7 @@ class Table:
         self.load = load
         self.next_move = None
         self.due = None
+        self.head_start = 0
         self._in_flight = None
 
     def offer(self, player, state, shots):
@@ -186,7 +189,20 @@ class Load:
         while sum(bool(table.next_move) for table in self.tables.values()) < matches:
             self.loop.turn(0.1)
 
+    def stagger(self, most_moves):
+        """Play some way into each match, so that they do not all end together."""
+        for table in self.tables.values():
+            table.head_start, table.due = random.randint(1, most_moves), 0
+            table.play_if_due()
+        while any(table.head_start for table in self.tables.values()):
+            self.loop.turn(0.1)
+
     def move_seen(self, table, due):
+        if table.head_start:
+            table.head_start -= 1
+            table.due = 0 if table.head_start else None
+            table.play_if_due()
+            return
         now = time.perf_counter()
         self.delays.append(now - due)
         heapq.heappush(

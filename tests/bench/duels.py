@@ -10,9 +10,13 @@ from pathlib import Path
 from tests.bench.duel_load import Echoer, Load, Loop
 from tests.bench.figures import peak_megabytes, percentile, report
 from tests.live.daemon import Daemon
+from tests.live.websocket import get_json
 
 MATCHES = 2_000
-PACED_SECONDS = 30
+# About the length of a match between random players.
+MOVES_IN_A_MATCH = 150
+OPENING_SECONDS = 30
+SUSTAINED_SECONDS = 60
 P99_TARGET_MS = 50
 MEMORY_TARGET_MB = 300
 FLAT_OUT_MATCHES = 200
@@ -36,20 +40,29 @@ def cpu_seconds(pid):
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
+def matches_played(daemon):
+    return get_json(f"{daemon.url}/api/stats")["matchesPlayed"]
+
+
+def paced_spell(daemon, load, name, seconds):
+    cpu_before, played_before = cpu_seconds(daemon.process.pid), matches_played(daemon)
+    delays = load.play(seconds, period=1)
+    cpu = cpu_seconds(daemon.process.pid) - cpu_before
+    note = f"{matches_played(daemon) - played_before} matches ended"
+    report(f"{MATCHES:,} matches, {name}: moves/s", len(delays) / seconds, "", note=note)
+    report("  from a move to the opponent's view, median", percentile(delays, 50) * 1000, "ms")
+    report("  the same, p99", percentile(delays, 99) * 1000, "ms", at_most=P99_TARGET_MS)
+    report("  the server's CPU time for a move", cpu / len(delays) * 1e6, "µs")
+
+
 def paced():
     with running_daemon() as daemon:
         load = Load(daemon.ports["web"], MATCHES, binary=True)
         with closing(load.loop):
-            cpu_before = cpu_seconds(daemon.process.pid)
-            delays = load.play(PACED_SECONDS, period=1)
-            cpu = cpu_seconds(daemon.process.pid) - cpu_before
-            memory = peak_megabytes(daemon.process)
-    name = f"{MATCHES:,} matches at a move a second"
-    report(f"{name}: moves/s", len(delays) / PACED_SECONDS, "")
-    report("  from a move to the opponent's view, median", percentile(delays, 50) * 1000, "ms")
-    report("  the same, p99", percentile(delays, 99) * 1000, "ms", at_most=P99_TARGET_MS)
-    report("  peak memory", memory, "MB", at_most=MEMORY_TARGET_MB)
-    report("  the server's CPU time for a move", cpu / len(delays) * 1e6, "µs")
+            paced_spell(daemon, load, "all just begun", OPENING_SECONDS)
+            load.stagger(MOVES_IN_A_MATCH)
+            paced_spell(daemon, load, "at every stage", SUSTAINED_SECONDS)
+            report("  peak memory", peak_megabytes(daemon.process), "MB", at_most=MEMORY_TARGET_MB)
 
 
 def most_moves(binary):
