@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from io import TextIOWrapper
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -51,8 +50,6 @@ class Output(Console):
 
 def open_console() -> Output:
     """Standard output, with no escape code unless it is a terminal, and no markup ever."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     return Output(force_terminal=sys.stdout.isatty(), markup=False, emoji=False, highlight=False)
 
 
