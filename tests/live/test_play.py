@@ -13,6 +13,7 @@ import subprocess
 import termios
 from contextlib import ExitStack
 
+import pyte
 import pytest
 
 from battle.rules.squares import Square
@@ -59,15 +60,27 @@ class Person:
         cleanup.callback(self.process.kill)
         self.output = b""
         self._read_up_to = 0
+        self._screen = pyte.Screen(80, 24)
+        self._emulator = pyte.ByteStream(self._screen)
 
     def type(self, keys):
         os.write(self.terminal, keys.encode())
 
+    def _read(self):
+        assert select.select([self.terminal], [], [], PATIENCE_SECONDS)[0], self._screen.display
+        self.output += (data := os.read(self.terminal, 65536))
+        self._emulator.feed(data)
+
     def sees(self, text):
+        """Printed after whatever was seen last."""
         while (found := self.output.find(text.encode(), self._read_up_to)) < 0:
-            assert select.select([self.terminal], [], [], PATIENCE_SECONDS)[0], self.output
-            self.output += os.read(self.terminal, 65536)
+            self._read()
         self._read_up_to = found + len(text)
+
+    def sees_drawn(self, text):
+        """In the game's panel, where only the cells that change are sent again."""
+        while not any(text in line for line in self._screen.display):
+            self._read()
 
     def leaves(self):
         self.sees("Goodbye")
@@ -84,11 +97,13 @@ def test_two_people_win_together(daemon):
         ann.type("a" * 33 + "\r")
         ann.sees("too long")
         ann.type("ann\r2\r")
-        ann.sees("A new game has begun.")
+        ann.sees_drawn("A new game has begun.")
         ann.type("B")
         bob.sees("Choose:")
-        bob.type("2\r" + "\r".join(SHIPS[:-1]) + "\r")
-        ann.sees("B5")
+        bob.type("2\r" + "\r".join(SHIPS[:-2]) + "\r")
+        ann.sees_drawn("B4")
+        bob.type("B5\r")
+        ann.sees_drawn("B5")
         ann.type("6\r")
         for person, keys in ((ann, "\x03"), (bob, "\x04")):
             person.sees("ann hit the last ship cell at B6")
