@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["battle"]):
     from battle.common.refusal import Refusal
     from battle.rules.coop.boards import MAX_SIDE, SHIP_CELLS, read_board
-    from tests.coop.rig import Rig
+    from tests.coop.server.rig import Rig
     from tests.wire.collector import collect
 
 

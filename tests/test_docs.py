@@ -14,16 +14,16 @@ from twisted.trial.unittest import SynchronousTestCase
 from twisted.web.test.requesthelper import DummyRequest
 
 from battle.cli.main import COMMANDS
-from battle.client.checker.findings import Check
-from battle.coop.diagnosis import Cause
+from battle.common.side_thread import SideThread
+from battle.coop.files import game_file, leaderboard_file
+from battle.coop.grading.findings import Check
+from battle.coop.server.diagnosis import Cause
+from battle.database.sqlite.migrations import SCHEMA_VERSION
 from battle.service import web
 from battle.service.daemon import BattleshipService
 from battle.service.options import LIMIT_GROUPS, Options, variable_for
-from battle.store import game_file, leaderboard_file
-from battle.store.side_thread import SideThread
-from battle.store.sqlite.migrations import SCHEMA_VERSION
 from battle.web.app import new_app
-from tests.coop.rig import scratch_directory
+from tests.coop.server.rig import scratch_directory
 from tests.service.test_options import settings
 
 PROJECT = Path(__file__).resolve().parents[1]
@@ -203,19 +203,23 @@ class CodeTests(ManualTestCase):
         self.assertEqual(own - self.http, set())
 
     def test_the_websocket_lists_the_codes_of_its_requests(self):
-        own = codes_in("lobby/**/*.py", "rooms/*.py", "players/*.py", "games/*.py", "wire/*.py")
+        own = codes_in("matches/[!c]*/*.py", "people/[!b]*.py", "wire/*.py")
         self.assertEqual(own - self.websocket, set())
 
     def test_every_code_is_listed_unless_no_client_can_get_it(self):
-        packages = "web layouts cluster lobby rooms players games wire workers bots rules common"
+        packages = "web layouts matches people wire workers bots rules common"
         real = codes_in(*(f"{package}/**/*.py" for package in packages.split()))
         from_below = {"storage_failed", "too_many_names", "not_in_game", "kicked"}
-        self.assertEqual(from_below - codes_in("store/*.py", "coop/*.py", "admin/*.py"), set())
+        self.assertEqual(
+            from_below - codes_in("database/*.py", "coop/server/*.py", "admin/*.py"), set()
+        )
         # A room checks first, or its messages cannot express the fault.
         never_sent = {"diagonal", "extra_ship", "missing_ship", "match_over", "no_room"}
         self.assertEqual(
             self.http | self.websocket,
-            (real | from_below) - never_sent - {"bad_board", "leaderboard_full"},
+            (real | from_below)
+            - never_sent
+            - {"bad_board", "leaderboard_full", "bad_data_dir", "data_dir_in_use"},
         )
 
     def test_the_causes_of_a_broken_client(self):
@@ -243,7 +247,7 @@ class StructureTests(ManualTestCase):
 
     def test_every_sample_is_listed(self):
         named = listed("Format", page("compatibility"), column=3)
-        samples = {path.name for path in (PROJECT / "tests/store/samples").glob("*-v*")}
+        samples = {path.name for path in (PROJECT / "tests/samples").glob("*-v*")}
         self.assertEqual({name for name in named if re.search(r"-v\d", name)}, samples)
 
     def test_the_layers_are_those_that_the_linter_holds(self):

@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from battle.common.refusal import Refusal
-from battle.store import game_file, leaderboard_file, log_file
-from battle.store.season_files import season_paths
-from battle.store.sqlite.database import FILE_NAME as DATABASE
-from battle.store.sqlite.database import read_only
-from battle.store.whole_file import sync
+from battle.common.whole_file import sync
+from battle.coop.files import game_file, leaderboard_file, log_file
+from battle.coop.files.season_files import season_paths
+from battle.database.sqlite.database import FILE_NAME as DATABASE
+from battle.database.sqlite.database import read_only
 
 
 def check_target(target: Path) -> None:

@@ -6,12 +6,12 @@ from ipaddress import ip_network
 
 from battle.admin import orders as o
 from battle.admin.people import Person
-from battle.common.bans import Ban, BanKind
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import name_key, normal_name
 from battle.common.refusal import Refusal
-from battle.store.store import Store
+from battle.database.moderation import Ban, BanKind
+from battle.database.store import Store
 from battle.wire.envelopes import Plain
 
 

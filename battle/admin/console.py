@@ -16,12 +16,12 @@ from battle.common.dates import iso_date
 from battle.common.names import clean_name
 from battle.common.refusal import Refusal
 from battle.common.text import clean_line, printable
-from battle.lobby.erasure import erase_player, rename_player
-from battle.lobby.lobby import Lobby
-from battle.players.leaderboards import season_named
-from battle.players.reserved_names import check_not_reserved
-from battle.store.moderation import Season
-from battle.store.store import Store
+from battle.database.moderation import Season
+from battle.database.store import Store
+from battle.matches.lobby.erasure import erase_player, rename_player
+from battle.matches.lobby.lobby import Lobby
+from battle.people.leaderboards import season_named
+from battle.people.reserved_names import check_not_reserved
 from battle.wire.envelopes import Plain
 
 # A few sentences, and within the 400 characters that the terminal client shows of a line.

@@ -13,10 +13,10 @@ from battle.admin.presence import Presence
 from battle.common.clock import WallTime
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
-from battle.coop.factory import CoopFactory
+from battle.coop.server.factory import CoopFactory
+from battle.database.store import Store
 from battle.rules.coop.boards import SHIP_CELLS, Board, read_board
 from battle.rules.coop.game import HIDDEN, MISS
-from battle.store.store import Store
 from battle.web.sockets.factory import SocketFactory
 from battle.wire.envelopes import Plain
 

@@ -6,7 +6,7 @@ from battle.admin import orders as o
 from battle.common.dates import iso_date
 from battle.common.names import normal_name
 from battle.common.refusal import Refusal
-from battle.store.store import Store
+from battle.database.store import Store
 from battle.wire.envelopes import Plain
 
 # Picks the co-op entry alone, where browser players have the same name.

@@ -4,13 +4,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 
-from battle.common.bans import Bans
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
-from battle.coop.connection import CoopConnection
-from battle.coop.factory import CoopFactory
+from battle.coop.server.connection import CoopConnection
+from battle.coop.server.factory import CoopFactory
+from battle.people.bans import Bans
 from battle.web.sockets.connection import SocketConnection
 from battle.web.sockets.factory import SocketFactory
 from battle.wire.envelopes import Envelope, Plain

@@ -8,8 +8,8 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 
 from battle.admin import orders as o
 from battle.admin.node import Node
-from battle.cluster.mesh import HERE, Mesh, Message, Unanswered
-from battle.lobby.connections import unasked
+from battle.matches.cluster.mesh import HERE, Mesh, Message, Unanswered
+from battle.matches.matchmaking.connections import unasked
 from battle.web.sockets.coop import CoopTable
 from battle.web.sockets.coop_relay import FarTable, no_coop_node
 

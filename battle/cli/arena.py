@@ -9,13 +9,13 @@ from random import randrange
 from rich.console import Console
 from rich.progress import track
 
+from battle.arena.bot import Bot, BotFault
 from battle.bots import LEVELS
 from battle.bots.gomoku.levels import THINKING_MS
 from battle.cli import bot_arena, fleet_arena, gomoku_arena
 from battle.cli.whole_numbers import MAX_GAMES, up_to
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.programs.bot import Bot, BotFault
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.rules.gomoku.board import RULES_NAME as GOMOKU
 

@@ -11,15 +11,15 @@ from urllib.parse import quote
 
 from platformdirs import user_config_path
 
+from battle.arena.bot import Bot, BotFault
+from battle.arena.connection import read_url, stay_connected
+from battle.arena.online import BotPlan, OnlineBot
+from battle.arena.tokens import TokenFile
 from battle.bots import LEVELS
 from battle.cli.whole_numbers import MAX_GAMES, up_to
 from battle.common.names import MAX_NAME_LENGTH, clean_name, name_key
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.programs.bot import Bot, BotFault
-from battle.programs.connection import read_url, stay_connected
-from battle.programs.online import BotPlan, OnlineBot
-from battle.programs.tokens import TokenFile
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.rules.gomoku.board import RULES_NAME as GOMOKU
 
@@ -97,7 +97,7 @@ def _tls(url: str, ca_file: Path | None) -> ssl.SSLContext | None:
             raise Refusal("bad_option", "--ca needs a URL that begins with https://.")
         return None
     # A plain connection need not wait for Twisted and OpenSSL to load.
-    from battle.client.tls import standard_context
+    from battle.coop.client.tls import standard_context
 
     return standard_context(ca_file)
 

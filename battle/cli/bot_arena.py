@@ -4,14 +4,14 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from battle.arena.bot import Bot
+from battle.arena.process import patience_for
+from battle.arena.questions import duel_question
 from battle.bots import LEVELS
 from battle.bots.fleet.arena import random_waters, shots_to_sink
 from battle.cli.fleet_arena import game_rng, histogram, level_shots, summary
 from battle.cli.intervals import FEWEST_FOR_A_MARGIN, mean_with_margin
 from battle.common.text import counted, printable
-from battle.programs.bot import Bot
-from battle.programs.process import patience_for
-from battle.programs.questions import duel_question
 from battle.rules.fleet.duel import draw_icebergs
 from battle.rules.fleet.fleets import RuleSet
 from battle.rules.fleet.waters import Waters

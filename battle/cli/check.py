@@ -6,15 +6,15 @@ from random import Random
 from typing import Any
 
 from battle.cli.server_options import add_tls_arguments, chosen_trust
-from battle.client.address import parse_address
-from battle.client.checker.findings import is_sound
-from battle.client.checker.report import as_json, print_table
-from battle.client.checker.visit import check_server
-from battle.client.dialling import dial
-from battle.client.port_hint import port_hint
-from battle.client.probe import STEP_SECONDS
-from battle.client.running import run_on_reactor
-from battle.client.transcript import open_console
+from battle.coop.client.address import parse_address
+from battle.coop.client.dialling import dial
+from battle.coop.client.port_hint import port_hint
+from battle.coop.client.probe import STEP_SECONDS
+from battle.coop.client.running import run_on_reactor
+from battle.coop.client.transcript import open_console
+from battle.coop.grading.findings import is_sound
+from battle.coop.grading.report import as_json, print_table
+from battle.coop.grading.visit import check_server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

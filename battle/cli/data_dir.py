@@ -4,8 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from battle.common.data_directory import find_data_dir
 from battle.common.refusal import Refusal
-from battle.store.directory import find_data_dir
 
 
 def add_data_dir(parser: ArgumentParser) -> None:

@@ -7,10 +7,10 @@ from io import BufferedIOBase
 from random import Random
 from typing import cast
 
+from battle.arena.gomocup.brain import Brain
+from battle.arena.lines import read_lines
 from battle.bots import LEVELS
 from battle.cli.main import main as run_command
-from battle.gomocup.brain import Brain
-from battle.programs.lines import read_lines
 
 
 def main() -> int:

@@ -9,16 +9,16 @@ from functools import partial
 from itertools import count
 from random import Random
 
+from battle.arena.bot import Bot, BotFault
+from battle.arena.gomocup.engine import running_engine
+from battle.arena.process import patience_for
+from battle.arena.questions import ENEMY_STONE, FREE, OWN_STONE, gomoku_question
 from battle.bots.gomoku.baseline import baseline_move
 from battle.bots.gomoku.levels import choose_move
 from battle.bots.gomoku.openings import balanced_opening
 from battle.cli.intervals import wilson_interval
 from battle.common.refusal import Refusal
 from battle.common.text import counted, printable
-from battle.gomocup.engine import running_engine
-from battle.programs.bot import Bot, BotFault
-from battle.programs.process import patience_for
-from battle.programs.questions import ENEMY_STONE, FREE, OWN_STONE, gomoku_question
 from battle.rules.gomoku.board import POINTS, RULES_NAME, Colour, GomokuBoard
 from battle.rules.squares import Square
 

@@ -8,14 +8,14 @@ from battle.cli.data_dir import add_data_dir, existing_data_dir
 from battle.cli.database_url import add_database, database_url
 from battle.cli.formats import add_formats, print_records
 from battle.common.refusal import Refusal
-from battle.players.leaderboards import coop_entry, find_season, read_table
+from battle.coop.files.season_files import read_standings
+from battle.database.interfaces import TOTALS
+from battle.database.moderation import Season, Table
+from battle.database.sql.accounts import SqlAccounts
+from battle.database.sql.seasons import SqlSeasons
+from battle.people.leaderboards import coop_entry, find_season, read_table
 from battle.service.database import reading_database
 from battle.service.games import GAME_NAMES
-from battle.store.interfaces import TOTALS
-from battle.store.moderation import Season, Table
-from battle.store.season_files import read_standings
-from battle.store.sql.accounts import SqlAccounts
-from battle.store.sql.seasons import SqlSeasons
 from battle.wire.envelopes import Plain
 
 _EVERYONE = 2**31

@@ -10,7 +10,7 @@ from battle.common.dates import iso_date
 from battle.common.names import caseless_key, normal_name
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.store.log_file import FILE_NAME, Entry, read_entries
+from battle.coop.files.log_file import FILE_NAME, Entry, read_entries
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from battle.cli.data_dir import add_data_dir, existing_data_dir
 from battle.cli.database_url import add_database, database_url
+from battle.common.data_directory import claim_data_dir
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.common.urls import without_secrets
+from battle.database.sqlite.database import APPLICATION_ID, FILE_NAME, reading
 from battle.service.database import importing_drivers
-from battle.store.directory import claim_data_dir
-from battle.store.sqlite.database import APPLICATION_ID, FILE_NAME, reading
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     url = database_url(arguments, required=True)
     with importing_drivers():
-        from battle.store.postgres.database import PostgresDatabase
-        from battle.store.postgres.moving_in import move_in
+        from battle.database.postgres.database import PostgresDatabase
+        from battle.database.postgres.moving_in import move_in
     directory, name = existing_data_dir(arguments), without_secrets(url)
     path = directory / FILE_NAME
     with ExitStack() as held:

@@ -11,16 +11,16 @@ from typing import Any
 from twisted.internet.defer import Deferred
 
 from battle.cli.server_options import add_tls_arguments, chosen_trust
-from battle.client.address import DEFAULT_HOST, Address, parse_address
-from battle.client.dialling import UNANSWERED, dial
-from battle.client.link import REPLY_SECONDS
-from battle.client.play_session import PlaySession
-from battle.client.port_hint import port_hint
-from battle.client.running import run_on_reactor
-from battle.client.script import feed, read_chunks, split_lines
-from battle.client.tls import Trust
-from battle.client.transcript import Transcript, open_console
 from battle.common.refusal import Refusal
+from battle.coop.client.address import DEFAULT_HOST, Address, parse_address
+from battle.coop.client.dialling import UNANSWERED, dial
+from battle.coop.client.link import REPLY_SECONDS
+from battle.coop.client.play_session import PlaySession
+from battle.coop.client.port_hint import port_hint
+from battle.coop.client.running import run_on_reactor
+from battle.coop.client.script import feed, read_chunks, split_lines
+from battle.coop.client.tls import Trust
+from battle.coop.client.transcript import Transcript, open_console
 from battle.wire.coop import DEFAULT_PORT
 
 STDIN = 0
@@ -69,7 +69,7 @@ async def _visit(
     terminal = None
     if attended and console.is_terminal and not console.is_dumb_terminal:
         # Scripts need not wait for prompt_toolkit to load.
-        from battle.client.terminal import Terminal
+        from battle.coop.client.terminal import Terminal
 
         terminal = Terminal(console)
     screen = terminal or Transcript(console, typed_visibly=attended and console.is_terminal)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from battle.client.tls import Trust, load_trust
+from battle.coop.client.tls import Trust, load_trust
 
 
 def add_tls_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Refusals, names, text, rates and time. Nothing here knows a game."""
+"""Refusals, names, text, rates, time and saving files. Nothing here knows a game."""

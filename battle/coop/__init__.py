@@ -1,1 +1,1 @@
-"""The one co-operative game and the connections that play it."""
+"""The main job: the one co-operative game, with its server, files, client and grading."""

@@ -17,7 +17,9 @@ from battle.admin.node import Node
 from battle.admin.orders import Order
 from battle.common.dates import iso_date
 from battle.common.refusal import Refusal
-from battle.coop.factory import CoopFactory
+from battle.common.side_thread import SideThread
+from battle.coop.server.factory import CoopFactory
+from battle.database.store import Store
 from battle.rules.coop.boards import Board
 from battle.service import listeners
 from battle.service.board_source import DrawnBoards
@@ -25,8 +27,6 @@ from battle.service.certificates import Certificate
 from battle.service.database import open_database
 from battle.service.rooms import PROBE_SECONDS, RoomsService
 from battle.service.settings import Listener, Settings
-from battle.store.side_thread import SideThread
-from battle.store.store import Store
 from battle.wire.envelopes import Plain
 
 _log = Logger()

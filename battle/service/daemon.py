@@ -12,20 +12,20 @@ from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from battle.common.data_directory import claim_data_dir
 from battle.common.refusal import Refusal
+from battle.common.side_thread import SideThread
 from battle.common.text import counted
-from battle.coop.factory import CoopEntrance, CoopFactory
-from battle.coop.limits import CoopLimits
+from battle.coop.files.connection_log import ConnectionLog
+from battle.coop.files.game_file import GameFile
+from battle.coop.files.leaderboard import Leaderboard
+from battle.coop.server.factory import CoopEntrance, CoopFactory
+from battle.coop.server.limits import CoopLimits
 from battle.service import listeners
 from battle.service.admin import AdminService
 from battle.service.open_files import fit_to_open_files, raise_open_file_limit
 from battle.service.settings import Listener, Settings
 from battle.service.web import WebService
-from battle.store.connection_log import ConnectionLog
-from battle.store.directory import claim_data_dir
-from battle.store.game_file import GameFile
-from battle.store.leaderboard import Leaderboard
-from battle.store.side_thread import SideThread
 
 
 class Refused(SystemExit, Exception):

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from battle.common.refusal import Refusal
+from battle.database.sql.statements import Execute
+from battle.database.sqlite.database import FILE_NAME, SqliteDatabase, reading
 from battle.service.settings import Settings
-from battle.store.sql.statements import Execute
-from battle.store.sqlite.database import FILE_NAME, SqliteDatabase, reading
 
 if TYPE_CHECKING:
-    from battle.store.postgres.database import PostgresDatabase
+    from battle.database.postgres.database import PostgresDatabase
 
 # An empty file. Without it, the matches.db that `migrate` leaves behind would pass for current.
 MARKER = "uses-postgresql"
@@ -45,7 +45,7 @@ def _open(settings: Settings) -> "SqliteDatabase | PostgresDatabase":
     if not settings.database:
         return SqliteDatabase(settings.data_dir / FILE_NAME)
     with importing_drivers():
-        from battle.store.postgres.database import PostgresDatabase, Role
+        from battle.database.postgres.database import PostgresDatabase, Role
     role = Role.COOP_NODE if settings.serves_coop else Role.NODE
     return PostgresDatabase(settings.database, role if settings.bus else Role.ALONE)
 
@@ -55,7 +55,7 @@ def reading_database(directory: Path, url: str) -> Iterator[Execute]:
     """For a command beside the server, or without one."""
     if url:
         with importing_drivers():
-            from battle.store.postgres.reading import reading as reading_postgres
+            from battle.database.postgres.reading import reading as reading_postgres
         with reading_postgres(url) as connection:
             yield connection.execute
     elif (directory / MARKER).exists():

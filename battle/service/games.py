@@ -6,9 +6,9 @@ from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
-from battle.games.duel import DuelGame
-from battle.games.gomoku import GomokuGame, GomokuLimits
-from battle.rooms.game import Game
+from battle.matches.games.duel import DuelGame
+from battle.matches.games.gomoku import GomokuGame, GomokuLimits
+from battle.matches.rooms.game import Game
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.workers.pool import WorkerPool
 

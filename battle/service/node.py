@@ -5,12 +5,12 @@ from typing import Any
 from battle.admin.node import Node
 from battle.admin.orders import Broadcast
 from battle.admin.relay import OrderRelay
-from battle.cluster.bus import RedisBus
-from battle.cluster.limits import NodeLimits
-from battle.cluster.lobby import SharedLobby
-from battle.common.bans import Bans
+from battle.database.postgres.database import PostgresDatabase
+from battle.matches.cluster.bus import RedisBus
+from battle.matches.cluster.limits import NodeLimits
+from battle.matches.cluster.lobby import SharedLobby
+from battle.people.bans import Bans
 from battle.service.settings import Settings
-from battle.store.postgres.database import PostgresDatabase
 from battle.web.sockets.coop_relay import CoopReception, FarTable
 from battle.web.sockets.factory import SocketFactory
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from twisted.logger import Logger
 
-from battle.coop.limits import CoopLimits
+from battle.coop.server.limits import CoopLimits
 from battle.service.settings import Settings
 from battle.web.limits import WebLimits
 from battle.web.sockets.limits import SocketLimits

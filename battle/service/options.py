@@ -10,14 +10,14 @@ from typing import Any, get_args
 
 from twisted.python import usage
 
+from battle.common.data_directory import find_data_dir
 from battle.common.refusal import Refusal
 from battle.common.urls import is_server_url
-from battle.coop.limits import CoopLimits
+from battle.coop.server.limits import CoopLimits
 from battle.rules.coop.boards import MAX_SIDE, MIN_DEALT_SIDE, Board
 from battle.service import web
 from battle.service.board_source import DrawnBoards, dealt_boards
 from battle.service.settings import Listener, ListenerKind, Settings
-from battle.store.directory import find_data_dir
 from battle.wire.coop import DEFAULT_PORT
 
 DEFAULT_LISTENERS = (

@@ -7,20 +7,20 @@ from typing import Any
 from klein import Klein
 from twisted.internet.task import LoopingCall
 
-from battle.cluster.limits import NodeLimits
-from battle.coop.factory import CoopFactory
-from battle.lobby.lobby import Lobby
-from battle.lobby.passwords import Passwords
-from battle.rooms.limits import RoomLimits
+from battle.common.side_thread import SideThread
+from battle.coop.server.factory import CoopFactory
+from battle.database.sqlite.database import SqliteDatabase
+from battle.database.store import Store
+from battle.matches.cluster.limits import NodeLimits
+from battle.matches.lobby.lobby import Lobby
+from battle.matches.matchmaking.passwords import Passwords
+from battle.matches.rooms.limits import RoomLimits
 from battle.rules.fleet.dealing import deal
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.service.collector import Collector
 from battle.service.database import importing_drivers, open_database
 from battle.service.games import GAME_LIMITS, all_games
 from battle.service.settings import Settings
-from battle.store.side_thread import SideThread
-from battle.store.sqlite.database import SqliteDatabase
-from battle.store.store import Store
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
 from battle.web.sockets.factory import SocketFactory

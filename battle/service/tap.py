@@ -20,10 +20,10 @@ from pathlib import Path
 from twisted.logger import Logger
 
 from battle.common.clock import use_running_time
+from battle.common.data_directory import default_data_dir_of
 from battle.common.refusal import Refusal
 from battle.service.daemon import BattleshipService
 from battle.service.options import Options, read_settings, unknown_variables
-from battle.store.directory import default_data_dir_of
 
 __all__ = ["Options", "makeService"]
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from battle.coop.factory import CoopFactory
+from battle.coop.server.factory import CoopFactory
 from battle.service.rooms import ROOM_LIMIT_GROUPS, RoomsService
 from battle.service.settings import Settings
 from battle.web.advice import add_advice_route

@@ -10,18 +10,18 @@ from battle.bots import LEVELS
 from battle.common.lock import LoopingLock
 from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
-from battle.lobby.lobby import Lobby
-from battle.lobby.matchmaker import DEFAULT_RULES
-from battle.lobby.passwords import MAX_PASSWORD_LENGTH
-from battle.players.leaderboards import coop_entry, find_season, read_table
-from battle.rooms import replay
-from battle.rooms.chat import MAX_CHAT_LENGTH
-from battle.rooms.limits import MAX_TURN_SECONDS, MIN_TURN_SECONDS
-from battle.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
+from battle.coop.files.season_files import LEADERS_SHOWN
+from battle.database.moderation import Table
+from battle.database.store import storage_failed
+from battle.matches.lobby.lobby import Lobby
+from battle.matches.matchmaking.matchmaker import DEFAULT_RULES
+from battle.matches.matchmaking.passwords import MAX_PASSWORD_LENGTH
+from battle.matches.rooms import replay
+from battle.matches.rooms.chat import MAX_CHAT_LENGTH
+from battle.matches.rooms.limits import MAX_TURN_SECONDS, MIN_TURN_SECONDS
+from battle.matches.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
+from battle.people.leaderboards import coop_entry, find_season, read_table
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK
-from battle.store.moderation import Table
-from battle.store.season_files import LEADERS_SHOWN
-from battle.store.store import storage_failed
 from battle.web.replies import JSON, json_reply, query, reply
 from battle.web.sockets.coop import CoopTable
 from battle.wire.envelopes import as_json

@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from twisted.web.iweb import IRequest
 
-from battle.coop.factory import CoopFactory
+from battle.coop.server.factory import CoopFactory
 from battle.web.replies import reply
 from battle.web.sockets.factory import SocketFactory
 

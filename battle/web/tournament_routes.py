@@ -6,7 +6,7 @@ from klein import Klein
 from twisted.web.iweb import IRequest
 
 from battle.common.spreadsheet import as_csv
-from battle.lobby.tournaments.desk import TournamentDesk
+from battle.matches.tournaments.desk import TournamentDesk
 from battle.web.replies import JSON, reply
 from battle.wire.envelopes import Plain, as_json
 

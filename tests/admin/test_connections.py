@@ -5,12 +5,12 @@ from twisted.logger import capturedLogs, formatEvent
 
 from battle.admin import requests as r
 from battle.admin.console import MAX_TEXT_LENGTH
-from battle.common.attendance import LINES_PER_MINUTE
-from battle.coop.announcements import MAX_UNHEARD
+from battle.coop.server.announcements import MAX_UNHEARD
+from battle.people.attendance import LINES_PER_MINUTE
 from battle.wire.coop import ANNOUNCEMENT, GAME_CANCELLED, LIVE_UPDATES_ON
 from tests.admin.rig import AdminTestCase
-from tests.coop.rig import HIDDEN_IMAGE, SHIPS
-from tests.coop.speaker import LEADER, NEW
+from tests.coop.server.rig import HIDDEN_IMAGE, SHIPS
+from tests.coop.server.speaker import LEADER, NEW
 from tests.web.rooms_rig import PROXY
 
 HELLO = f"{ANNOUNCEMENT}hello\n"

@@ -6,13 +6,13 @@ from twisted.logger import capturedLogs, formatEvent
 
 from battle.admin import requests as r
 from battle.common.names import ERASED_NAME
-from battle.lobby.tournaments.reader import KEPT_SECONDS
-from battle.store.leaderboard import Leaderboard
-from battle.store.season_files import read_standings
+from battle.coop.files.leaderboard import Leaderboard
+from battle.coop.files.season_files import read_standings
+from battle.matches.tournaments.reader import KEPT_SECONDS
 from tests.admin.rig import AdminTestCase
-from tests.coop.rig import SHIPS, Disk, Rig, scratch_directory
-from tests.coop.speaker import NEW, QUIT
-from tests.rooms.harness import play_out
+from tests.coop.server.rig import SHIPS, Disk, Rig, scratch_directory
+from tests.coop.server.speaker import NEW, QUIT
+from tests.matches.rooms.harness import play_out
 
 
 class HistoryTestCase(AdminTestCase):

@@ -13,7 +13,7 @@ from tests.bench.duel_load import Load
 from tests.bench.duels import MATCHES, running_daemon
 from tests.bench.figures import percentile, report
 from tests.bench.leaderboard import write_leaderboard
-from tests.coop.speaker import NEW, delimited
+from tests.coop.server.speaker import NEW, delimited
 from tests.live.daemon import BATTLESHIP, Daemon
 
 CONNECTIONS = 10_000

@@ -12,16 +12,16 @@ from types import SimpleNamespace
 
 import msgspec
 
-from battle.store.interfaces import Appearance, SavedPlayer
-from battle.store.sql.statements import as_text
+from battle.database.interfaces import Appearance, SavedPlayer
+from battle.database.sql.statements import as_text
 from tests.bench.duel_load import Load, Peer, Player
 from tests.bench.duels import MOVES_IN_A_MATCH, running_daemon
 from tests.bench.figures import cpu_seconds, report
 from tests.cluster.nodes import Cluster
 from tests.cluster.servers import PASSWORD, Postgres, Redis, what_is_missing
+from tests.database.account_contracts import PENDING
+from tests.database.contracts import finished, won
 from tests.live.daemon import Daemon
-from tests.store.account_contracts import PENDING
-from tests.store.contracts import finished, won
 
 # Few matches that move often cost what many slow ones do, and are ready sooner.
 PERIOD = 0.2
@@ -171,7 +171,7 @@ def beside_two_nodes(start_nodes, count):
 
 def ending_a_match(url):
     """Only one node at a time can do this, so it bounds the matches that end in a second."""
-    from battle.store.postgres.database import PostgresDatabase
+    from battle.database.postgres.database import PostgresDatabase
 
     with closing(PostgresDatabase(url)) as database:
         accounts, seconds = database.accounts, []

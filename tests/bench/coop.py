@@ -11,7 +11,7 @@ from statistics import median
 from urllib.request import urlopen
 
 from tests.bench.figures import peak_megabytes, percentile, report
-from tests.coop.speaker import NEW, shot
+from tests.coop.server.speaker import NEW, shot
 from tests.live.daemon import Daemon, reserved_port
 from tests.live.tcp_player import TcpPlayer
 

@@ -13,11 +13,11 @@ from battle.bots.gomoku.levels import choose_move
 from battle.rules.gomoku.board import POINTS
 from battle.wire.envelopes import PROTOBUF
 from tests.bench.figures import percentile, report
-from tests.coop.speaker import NEW
-from tests.games.test_gomoku import stone
+from tests.coop.server.speaker import NEW
 from tests.live.daemon import Daemon
 from tests.live.tcp_player import TcpPlayer
 from tests.live.websocket import player
+from tests.matches.games.test_gomoku import stone
 
 MATCHES = 20
 IDLE_SECONDS = 10

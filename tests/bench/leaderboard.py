@@ -7,11 +7,11 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from battle.coop.files.leaderboard_file import FILE_NAME, encode_record, write_records
 from battle.rules.coop.standings import Record
-from battle.store.leaderboard_file import FILE_NAME, encode_record, write_records
 from tests.bench.coop import SHIPS, one_board
 from tests.bench.figures import paced, peak_megabytes, percentile, report
-from tests.coop.speaker import LEADER, NEW
+from tests.coop.server.speaker import LEADER, NEW
 from tests.live.daemon import Daemon
 from tests.live.tcp_player import TcpPlayer
 

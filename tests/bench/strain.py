@@ -11,7 +11,7 @@ from statistics import median
 from threading import Event
 
 from battle.common.clock import DAY
-from battle.rooms.transitions import MAX_SPECTATORS
+from battle.matches.rooms.transitions import MAX_SPECTATORS
 from tests.bench.duel_load import Load, Loop, Peer
 from tests.bench.duels import running_daemon
 from tests.bench.figures import cpu_seconds, paced, percentile, report

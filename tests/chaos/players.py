@@ -15,7 +15,7 @@ import msgspec
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from tests.rooms.harness import Seated
+from tests.matches.rooms.harness import Seated
 
 THINK_SECONDS = 0.25
 # How long each waits for a pong before opening another tab. The longest outlasts any fault.

@@ -16,7 +16,7 @@ def follow_date_error(path):
 
 
 def take_fencing_out():
-    from battle.store.postgres import room_log
+    from battle.database.postgres import room_log
 
     def owned_by_anybody(code="?", epoch="?"):
         return f"code = {code} AND coalesce({epoch}, ?, 0::bigint) IS NOT NULL"

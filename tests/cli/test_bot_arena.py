@@ -5,11 +5,11 @@ from unittest import skipUnless
 
 from twisted.trial.unittest import SynchronousTestCase
 
+from battle.arena import process
 from battle.cli import bot_arena
-from battle.programs import process
 from battle.rules.fleet.fleets import RULE_SETS
+from tests.arena.samples import DOCS, EXAMPLE, FIRST_FREE, program
 from tests.cli.test_gomoku_arena import arena
-from tests.programs.samples import DOCS, EXAMPLE, FIRST_FREE, program
 
 QUICK = "--games 2 --seed 1 --level easy"
 

@@ -2,14 +2,13 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 from battle.cli.main import main
-from battle.store.log_file import append_entries
+from battle.coop.files.log_file import append_entries
+from tests import SAMPLES
 
-SAMPLES = Path(__file__).parents[1] / "store" / "samples"
 ENTRIES = [
     "2026-09-01T10:00:00Z: Zoë - CONNECT",
     "2026-09-02T10:00:00Z: =1+1 - START",

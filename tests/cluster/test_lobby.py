@@ -6,15 +6,15 @@ import pytest
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.common.refusal import Refusal
-from battle.lobby.connections import MAX_CONNECTIONS_PER_PLAYER
-from battle.lobby.lobby import REMARKS
+from battle.matches.lobby.lobby import REMARKS
+from battle.matches.matchmaking.connections import MAX_CONNECTIONS_PER_PLAYER
 from tests.live.test_tournament import next_stone
-from tests.rooms.contracts import DirectoryContract, RoomLinkContract
+from tests.matches.rooms.contracts import DirectoryContract, RoomLinkContract
 
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
 pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[cluster]')")
 
-from battle.cluster.directory import PATIENCE_SECONDS
+from battle.matches.cluster.directory import PATIENCE_SECONDS
 from tests.cluster.world import Nodes
 
 

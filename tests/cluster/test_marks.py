@@ -7,7 +7,7 @@ import pytest
 from battle.cli.main import main
 from tests.cluster.servers import PASSWORD_IN_URL
 from tests.live.websocket import begin_battle, player
-from tests.rooms.harness import play_out
+from tests.matches.rooms.harness import play_out
 
 
 @pytest.fixture

@@ -8,14 +8,15 @@ from pathlib import Path
 import pytest
 
 from battle.cli.main import main
-from battle.store.sqlite.database import SqliteDatabase, reading
+from battle.database.sqlite.database import SqliteDatabase, reading
+from tests import SAMPLES
 from tests.cluster.playing import come_back, finish, level
 from tests.cluster.servers import PASSWORD_IN_URL, Postgres
+from tests.database.test_samples import TOKENS
 from tests.live.websocket import WebSocket, begin_battle, get_json, player
-from tests.rooms.harness import play_out, trade_misses
-from tests.store.test_samples import TOKENS
+from tests.matches.rooms.harness import play_out, trade_misses
 
-SAMPLES = sorted((Path(__file__).parents[1] / "store" / "samples").glob("matches-v*.db"))
+DATABASES = sorted(SAMPLES.glob("matches-v*.db"))
 # A whole number past 32 bits, a date to its last digit, and text that needs escaping.
 AWKWARD = {"INTEGER": 2**40, "REAL": 1798233246.1234567, "TEXT": 'O\'Neil "?" \\ \t 海 🚢'}
 
@@ -23,7 +24,7 @@ AWKWARD = {"INTEGER": 2**40, "REAL": 1798233246.1234567, "TEXT": 'O\'Neil "?" \\
 @pytest.fixture
 def path(tmp_path):
     (tmp_path / "data").mkdir()
-    return Path(shutil.copy(SAMPLES[0], tmp_path / "data" / "matches.db"))
+    return Path(shutil.copy(DATABASES[0], tmp_path / "data" / "matches.db"))
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_a_killed_servers_players_and_matches_go_on_in_a_cluster(start_daemon, c
     assert_refused(migrate(), "Stop it first")
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+@pytest.mark.parametrize("sample", DATABASES, ids=lambda sample: sample.stem)
 def test_every_version_comes_across_and_its_file_stays(
     sample, path, migrate, start_daemon, database_url
 ):
@@ -122,7 +123,7 @@ def test_a_table_that_postgresql_lacks_stops_it(path, migrate):
 
 
 def test_rows_that_do_not_arrive_undo_everything(path, migrate, database_url):
-    from battle.store.postgres.database import PostgresDatabase
+    from battle.database.postgres.database import PostgresDatabase
 
     PostgresDatabase(database_url).close()
     Postgres.query(database_url, "CREATE RULE lossy AS ON INSERT TO rooms DO INSTEAD NOTHING")

@@ -7,7 +7,7 @@ import pytest
 from tests.cluster.servers import PASSWORD_IN_URL
 from tests.live.daemon import PATIENCE_SECONDS, Daemon
 from tests.live.websocket import begin_battle, get_json, player, resume
-from tests.rooms.harness import play_out, trade_misses
+from tests.matches.rooms.harness import play_out, trade_misses
 
 
 def refusal_of(daemon):

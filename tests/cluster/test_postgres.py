@@ -8,20 +8,20 @@ import pytest
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.common.refusal import Refusal
-from battle.store.interfaces import FIRST_EPOCH, Fenced
-from battle.store.sqlite.database import SqliteDatabase
+from battle.database.interfaces import FIRST_EPOCH, Fenced
+from battle.database.sqlite.database import SqliteDatabase
 from tests.cluster.servers import eventually
-from tests.store.account_contracts import DevicesContract, RatingsContract
-from tests.store.admin_contracts import AdminContract
-from tests.store.contracts import AccountsContract, RoomLogContract
-from tests.store.tournament_contract import TournamentsContract
+from tests.database.account_contracts import DevicesContract, RatingsContract
+from tests.database.admin_contracts import AdminContract
+from tests.database.contracts import AccountsContract, RoomLogContract
+from tests.database.tournament_contract import TournamentsContract
 
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
 
 import psycopg
 
-from battle.store.postgres.database import PostgresDatabase, Role
-from battle.store.postgres.schema import MIGRATIONS
+from battle.database.postgres.database import PostgresDatabase, Role
+from battle.database.postgres.schema import MIGRATIONS
 
 
 class InPostgres:

@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.coop.rig import NEW_YEAR_2026
-from tests.store import test_samples as in_sqlite
+from tests.coop.server.rig import NEW_YEAR_2026
+from tests.database import test_samples as in_sqlite
 
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
 pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[cluster]')")
 
-from battle.store.postgres import nodes
-from battle.store.postgres.database import PostgresDatabase
-from battle.store.postgres.schema import MIGRATIONS
+from battle.database.postgres import nodes
+from battle.database.postgres.database import PostgresDatabase
+from battle.database.postgres.schema import MIGRATIONS
 from tests.cluster.world import Nodes
 
 VERSIONS = range(1, len(MIGRATIONS) + 1)

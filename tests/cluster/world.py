@@ -5,14 +5,14 @@ from random import Random
 
 from twisted.internet.task import Clock
 
-from battle.cluster.lease import RENEW_SECONDS
-from battle.cluster.lobby import SharedLobby
-from battle.lobby.passwords import Passwords
-from battle.rooms.limits import RoomLimits
+from battle.database.postgres.database import PostgresDatabase, Role
+from battle.database.store import Store
+from battle.matches.cluster.lease import RENEW_SECONDS
+from battle.matches.cluster.lobby import SharedLobby
+from battle.matches.matchmaking.passwords import Passwords
+from battle.matches.rooms.limits import RoomLimits
 from battle.service.games import all_games
-from battle.store.postgres.database import PostgresDatabase, Role
-from battle.store.store import Store
-from tests.rooms.harness import InlinePool, Thread, World
+from tests.matches.rooms.harness import InlinePool, Thread, World
 
 
 class MemoryBus:

@@ -2,7 +2,7 @@
 
 import socket
 
-from tests.coop.speaker import NEW, Speaker, read_response
+from tests.coop.server.speaker import NEW, Speaker, read_response
 
 TIMEOUT_SECONDS = 20
 

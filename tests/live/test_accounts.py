@@ -2,7 +2,7 @@
 
 from battle.wire.envelopes import PROTOBUF
 from tests.live.websocket import WebSocket, begin_battle, player, resume
-from tests.rooms.harness import trade_misses
+from tests.matches.rooms.harness import trade_misses
 
 
 def last_words(client):

@@ -8,7 +8,7 @@ from http.client import HTTPResponse
 import pytest
 import trustme
 
-from tests.coop.speaker import kinds
+from tests.coop.server.speaker import kinds
 from tests.live.daemon import PATIENCE_SECONDS
 from tests.live.tcp_player import TcpPlayer
 from tests.web.frames import CLOSE, frame, handshake

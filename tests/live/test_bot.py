@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import pytest
 import trustme
 
+from tests.arena.samples import EXAMPLE, program
 from tests.live.daemon import BATTLESHIP, PATIENCE_SECONDS, clean_environment
-from tests.programs.samples import EXAMPLE, program
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ import trustme
 
 from battle.service.listeners import endpoint_string
 from battle.wire.coop import ANNOUNCEMENT, GAME_CANCELLED
-from tests.coop.rig import DRAWING, SHIPS
-from tests.coop.speaker import LEADER, NEW
+from tests.coop.server.rig import DRAWING, SHIPS
+from tests.coop.server.speaker import LEADER, NEW
 from tests.live.daemon import BATTLESHIP, PATIENCE_SECONDS, Daemon, clean_environment
 from tests.live.tcp_player import TcpPlayer
 from tests.live.websocket import begin_battle, get_json, player

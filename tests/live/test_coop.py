@@ -22,9 +22,9 @@ from battle.wire.coop import WON_WHILE_AWAY
 from battle.wire.framing import FramedProtocol, frame
 from battle.wire.generated.request_pb2 import Logs
 from battle.wire.generated.response_pb2 import Response
-from tests.coop.broken import SAMPLES
-from tests.coop.rig import DRAWING, HIDDEN_IMAGE, SHIPS
-from tests.coop.speaker import LEADER, NEW, QUIT, delimited, kinds, shot
+from tests.coop.server.broken import SAMPLES
+from tests.coop.server.rig import DRAWING, HIDDEN_IMAGE, SHIPS
+from tests.coop.server.speaker import LEADER, NEW, QUIT, delimited, kinds, shot
 from tests.live.daemon import BATTLESHIP, PATIENCE_SECONDS
 from tests.live.tcp_player import TcpPlayer
 

@@ -15,7 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from battle.wire.envelopes import JSON, PROTOBUF
 from tests.live.daemon import PATIENCE_SECONDS, TWISTD
 from tests.live.websocket import Refused, WebSocket, begin_battle, get_json, player, resume
-from tests.rooms.harness import play_out, trade_misses
+from tests.matches.rooms.harness import play_out, trade_misses
 
 EXAMPLE_BOT = Path(__file__).parents[2] / "docs" / "example_bot.py"
 RELEASED_BOT = Path(__file__).with_name("released_example_bot.py")

@@ -10,9 +10,9 @@ import pytest
 
 from battle.wire.envelopes import JSON, PROTOBUF
 from tests.bots.gomoku.plain import drawn_game
-from tests.games.test_gomoku import stone
 from tests.live.daemon import PATIENCE_SECONDS
 from tests.live.websocket import get_json, player, resume
+from tests.matches.games.test_gomoku import stone
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks for the workers in /proc")
 # Black's fifth stone fills the gap in the top row.

@@ -2,13 +2,13 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from tests import SAMPLES
 from tests.live.daemon import BATTLESHIP, clean_environment
 
-SAMPLE = Path(__file__).parents[1] / "store" / "samples" / "leaderboard-v1.json"
+SAMPLE = SAMPLES / "leaderboard-v1.json"
 FULL_DISK = b"battleship: [Errno 28] No space left on device\n"
 
 

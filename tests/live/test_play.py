@@ -19,7 +19,7 @@ import pytest
 
 from battle.rules.squares import Square
 from battle.wire.generated.response_pb2 import Response
-from tests.coop.speaker import LEADER
+from tests.coop.server.speaker import LEADER
 from tests.live.daemon import BATTLESHIP, PATIENCE_SECONDS, clean_environment
 from tests.live.tcp_player import TcpPlayer
 

@@ -8,11 +8,11 @@ import pytest
 import pytest_twisted
 import trustme
 
-from battle.client.address import Address
-from battle.client.dialling import dial
-from battle.client.probe import Probe
-from battle.client.tls import MAX_CA_FILE_BYTES, load_trust
 from battle.common.refusal import Refusal
+from battle.coop.client.address import Address
+from battle.coop.client.dialling import dial
+from battle.coop.client.probe import Probe
+from battle.coop.client.tls import MAX_CA_FILE_BYTES, load_trust
 from tests.live.daemon import PATIENCE_SECONDS, Daemon
 from tests.live.test_play import battleship
 

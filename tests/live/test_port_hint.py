@@ -4,9 +4,9 @@ import pytest
 import pytest_twisted
 import trustme
 
-from battle.client.address import Address
-from battle.client.port_hint import PLAIN_PORT, port_hint
-from battle.client.strangers import TLS_PORT, WEB_PORT
+from battle.coop.client.address import Address
+from battle.coop.client.port_hint import PLAIN_PORT, port_hint
+from battle.coop.client.strangers import TLS_PORT, WEB_PORT
 from tests.live.daemon import Daemon, reserved_port
 from tests.live.test_play import battleship
 

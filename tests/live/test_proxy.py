@@ -13,7 +13,7 @@ import trustme
 
 from tests.live.nginx import needs_nginx, running_nginx
 from tests.live.websocket import Refused, WebSocket, begin_battle, player
-from tests.rooms.harness import play_out
+from tests.matches.rooms.harness import play_out
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "proxy.md").read_text()

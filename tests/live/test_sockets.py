@@ -7,9 +7,9 @@ from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 
-from battle.coop.limits import STALLED_SECONDS
-from tests.coop.rig import Rig
-from tests.coop.speaker import NEW, delimited
+from battle.coop.server.limits import STALLED_SECONDS
+from tests.coop.server.rig import Rig
+from tests.coop.server.speaker import NEW, delimited
 
 
 def when_called(owner, name):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.coop.speaker import kinds
+from tests.coop.server.speaker import kinds
 from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment, reserved_port
 from tests.live.tcp_player import TcpPlayer
 

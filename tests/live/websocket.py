@@ -11,7 +11,7 @@ from google.protobuf import json_format
 from battle.wire.envelopes import PROTOBUF
 from battle.wire.generated import rooms_pb2 as pb
 from tests.live.daemon import PATIENCE_SECONDS
-from tests.rooms.harness import Seated, as_json
+from tests.matches.rooms.harness import Seated, as_json
 from tests.web.frames import BINARY, CLOSE, PING, PONG, TEXT, frame, handshake, read_frame
 
 

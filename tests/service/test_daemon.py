@@ -4,9 +4,9 @@ from twisted.internet.testing import EventLoggingObserver, MemoryReactorClock
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
+from battle.common.side_thread import SideThread
 from battle.service.daemon import BattleshipService
-from battle.store.side_thread import SideThread
-from tests.coop.rig import scratch_directory
+from tests.coop.server.rig import scratch_directory
 from tests.service.test_options import settings
 
 

@@ -1,6 +1,6 @@
-from battle.rooms import replay
+from battle.matches.rooms import replay
 from battle.service.games import GAME_NAMES
-from tests.rooms.harness import RoomsTestCase
+from tests.matches.rooms.harness import RoomsTestCase
 
 
 class GameListTests(RoomsTestCase):

@@ -6,7 +6,7 @@ from twisted.python.failure import Failure
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.common.refusal import Refusal
-from battle.coop.limits import CoopLimits
+from battle.coop.server.limits import CoopLimits
 from battle.rules.coop.boards import read_board
 from battle.service.journal import journal_lines
 from battle.service.listeners import endpoint_string
@@ -14,7 +14,7 @@ from battle.service.open_files import RESERVED_FILES, fit_to_open_files
 from battle.service.options import Options, read_settings, unknown_variables
 from battle.web.limits import WebLimits
 from battle.web.sockets.limits import SocketLimits
-from tests.coop.rig import BOARD, DRAWING, scratch_directory
+from tests.coop.server.rig import BOARD, DRAWING, scratch_directory
 
 PROJECT = Path(__file__).parents[2]
 

@@ -12,8 +12,8 @@ from battle.web.site import GuardedSite
 from battle.web.sockets.factory import SocketFactory
 from battle.web.sockets.limits import SocketLimits
 from battle.web.tournament_routes import TournamentRoutes
-from tests.coop.rig import Rig, scratch_directory
-from tests.rooms.harness import RoomsTestCase, Seated
+from tests.coop.server.rig import Rig, scratch_directory
+from tests.matches.rooms.harness import RoomsTestCase, Seated
 from tests.web.frames import CLOSE, PING, TEXT, frame, handshake, read_frame
 from tests.web.peer import Peer
 

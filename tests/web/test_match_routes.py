@@ -3,7 +3,7 @@ import shutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from battle.web import match_routes
-from tests.rooms.harness import play_out, trade_misses
+from tests.matches.rooms.harness import play_out, trade_misses
 from tests.web.rooms_rig import WebTestCase
 
 

@@ -5,9 +5,9 @@ import re
 
 from twisted.internet.defer import succeed
 
-from battle.games.duel import DuelGame
+from battle.matches.games.duel import DuelGame
 from battle.rules.fleet.fleets import RULE_SETS, SQUARES
-from tests.rooms.harness import RoomsTestCase
+from tests.matches.rooms.harness import RoomsTestCase
 from tests.web.rooms_rig import Web
 
 # Side by side. The shots find a ship that stays afloat (and lies differently in each), an iceberg,

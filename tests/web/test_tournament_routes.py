@@ -1,6 +1,6 @@
 import csv
 
-from tests.lobby.tournaments.rig import TournamentTestCase
+from tests.matches.tournaments.rig import TournamentTestCase
 from tests.web.rooms_rig import WebTestCase
 
 

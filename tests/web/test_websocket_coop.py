@@ -2,10 +2,10 @@
 
 import secrets
 
+from battle.common.saver import RETRY_SECONDS
 from battle.rules.coop.team import SHARE_SECONDS
-from battle.store.saver import RETRY_SECONDS
 from battle.web.sockets.coop import ROSTER_SECONDS
-from tests.coop.rig import SHIPS, WATER
+from tests.coop.server.rig import SHIPS, WATER
 from tests.web.rooms_rig import WebTestCase
 
 

@@ -9,11 +9,11 @@ from twisted.python.failure import Failure
 from websockets.frames import CloseCode
 
 from battle.common.addresses import Endpoint, address_key
-from battle.common.attendance import HUNG_UP, LINE_LOST, STOPPING
 from battle.common.rates import Rate, RatePerKey
 from battle.common.refusal import Refusal
-from battle.lobby.lobby import Lobby
-from battle.lobby.session import Session
+from battle.matches.lobby.lobby import Lobby
+from battle.matches.lobby.session import Session
+from battle.people.attendance import HUNG_UP, LINE_LOST, STOPPING
 from battle.web.sockets.coop import CoopTable
 from battle.web.sockets.limits import BURST_SECONDS, MAX_MESSAGE_BYTES, MAX_TOO_FAST, SocketLimits
 from battle.web.sockets.protocol import WebSocketProtocol

@@ -8,16 +8,16 @@ from typing import Protocol
 from twisted.internet.defer import Deferred
 
 from battle.common.refusal import Refusal
+from battle.common.saver import RETRY_SECONDS
 from battle.common.timer import Timer
-from battle.coop.host import CoopHost
-from battle.coop.player import CoopPlayer
-from battle.games.squares import read_square, square_message
-from battle.lobby.session import Handler, Session
-from battle.players.identity import Player
+from battle.coop.server.host import CoopHost
+from battle.coop.server.player import CoopPlayer
+from battle.matches.games.squares import read_square, square_message
+from battle.matches.lobby.session import Handler, Session
+from battle.people.identity import Player
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.rules.coop.game import HIDDEN, MISS, CoopGame, CoopShot, Victory
 from battle.rules.coop.standings import Record
-from battle.store.saver import RETRY_SECONDS
 from battle.wire.client_messages import as_plain
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
@@ -168,7 +168,7 @@ class GuestSession(Protocol):
 
 
 class CoopGuest:
-    """One connection's `battle.coop.player.CoopPlayer`."""
+    """One connection's `battle.coop.server.player.CoopPlayer`."""
 
     def __init__(self, table: CoopTable, session: GuestSession, address: str | None) -> None:
         self.name = ""

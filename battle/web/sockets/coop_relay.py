@@ -13,13 +13,13 @@ from typing import Any
 from msgspec import convert, to_builtins
 from twisted.internet.defer import Deferred
 
-from battle.cluster.mesh import Mesh, Message
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
-from battle.coop.host import CoopHost
-from battle.lobby.connections import unasked
-from battle.lobby.session import Handler, Session
-from battle.players.identity import Player
+from battle.coop.server.host import CoopHost
+from battle.matches.cluster.mesh import Mesh, Message
+from battle.matches.lobby.session import Handler, Session
+from battle.matches.matchmaking.connections import unasked
+from battle.people.identity import Player
 from battle.rules.coop.standings import Record
 from battle.web.sockets.coop import CoopGuest, CoopTable
 from battle.wire.envelopes import Envelope, Plain

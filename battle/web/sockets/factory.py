@@ -16,8 +16,8 @@ from battle.common.admission import Admission
 from battle.common.rates import RatePerKey
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.coop.factory import CoopFactory
-from battle.lobby.lobby import Lobby
+from battle.coop.server.factory import CoopFactory
+from battle.matches.lobby.lobby import Lobby
 from battle.web.site import client_address
 from battle.web.sockets.connection import SocketConnection, SocketContext
 from battle.web.sockets.coop import CoopTable

@@ -1,0 +1,109 @@
+"""Keeps an `OnlineBot` connected. It blocks, as its one job is to wait for a program."""
+
+import json
+import random
+import re
+import ssl
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from websockets import Subprotocol
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.http11 import Response
+from websockets.sync.client import ClientConnection, connect
+
+from battle.arena.lines import quoted
+from battle.arena.online import OnlineBot, Setback
+from battle.common.refusal import Refusal
+from battle.wire.envelopes import JSON
+
+# Soon enough to keep a seat, and spread so that a whole class does not return at one instant.
+PAUSE_SECONDS = (0.5, 1.5)
+# On Windows, Ctrl-C does not end a wait, so it is noticed only between two.
+_WAKE_SECONDS = 0.5
+# What may pile up while the bot thinks. Past it, the server's pings go unanswered.
+_MOST_UNREAD_MESSAGES = 1024
+_SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
+_PATH = re.compile(r"(?P<prefix>.*?)(?:/ws|/(?:tournament|projector)/(?P<tournament>[\w-]+))?/*")
+
+
+class Destination(NamedTuple):
+    socket_url: str
+    tournament: str | None
+
+
+def read_url(typed: str) -> Destination:
+    """The server's page, its WebSocket or a tournament's link, with or without a scheme."""
+    text = typed.strip()
+    with suppress(ValueError):
+        url = urlsplit(text if "://" in text else f"http://{text}")
+        path = _PATH.fullmatch(url.path)
+        # Reading the port checks it.
+        if path and url.scheme in _SCHEMES and url.hostname and " " not in text and url.port != 0:
+            server = f"{_SCHEMES[url.scheme]}://{url.netloc.lower()}{path['prefix']}"
+            return Destination(f"{server}/ws", path["tournament"])
+    raise Refusal("bad_url", f"{quoted(typed)} is not a URL such as http://localhost:8080.")
+
+
+def stay_connected(
+    bot: OnlineBot, url: str, tls: ssl.SSLContext | None, say: Callable[[str], None]
+) -> None:
+    """Until the bot is done. A server that has been reached once is tried again for ever."""
+    has_connected = is_cut_off = False
+    while not bot.is_done:
+        try:
+            with connect(
+                url, ssl=tls, subprotocols=[Subprotocol(JSON)], max_queue=_MOST_UNREAD_MESSAGES
+            ) as socket:
+                if socket.subprotocol != JSON:
+                    raise Refusal("wrong_server", f"{url} is not a Battleship server.")
+                has_connected, is_cut_off = True, False
+                _converse(bot, socket)
+        except BrokenPipeError:
+            # Our own output. The socket's troubles come as the library's exceptions.
+            raise
+        except (OSError, UnicodeError, WebSocketException, Setback) as trouble:
+            why = _reason(trouble)
+            if not has_connected or _is_shut_out(trouble):
+                raise Refusal("unreachable", f"Cannot connect to {url}: {why}.") from None
+            if not is_cut_off:
+                say(f"Cut off: {why}. Trying again.")
+            is_cut_off = True
+            time.sleep(random.uniform(*PAUSE_SECONDS))
+
+
+def _converse(bot: OnlineBot, socket: ClientConnection) -> None:
+    socket.send(json.dumps(bot.hello()))
+    while not bot.is_done:
+        try:
+            message = json.loads(socket.recv(_WAKE_SECONDS))
+        except TimeoutError:
+            continue
+        for reply in bot.replies_to(message):
+            socket.send(json.dumps(reply))
+
+
+def _is_shut_out(trouble: Exception) -> bool:
+    return (
+        isinstance(trouble, InvalidStatus) and trouble.response.status_code == HTTPStatus.FORBIDDEN
+    )
+
+
+def _reason(trouble: Exception) -> str:
+    match trouble:
+        case ConnectionRefusedError():
+            return "nothing is listening there (is the server running?)"
+        case ssl.SSLCertVerificationError():
+            why = trouble.verify_message.rstrip(".")
+            return f"its certificate failed verification: {why} (see --ca)"
+        case InvalidStatus(response=Response(status_code=400 | 404 as status)):
+            return f"it answers HTTP {status} (give the address that a browser would open)"
+        case ConnectionClosed():
+            return "the connection closed"
+        case OSError(strerror=str(why)):
+            return why
+    return str(trouble).rstrip(".")

@@ -1,0 +1,114 @@
+"""A program that is told lines and answers in lines. Its stderr is ours."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from io import BufferedReader
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO, cast
+
+from battle.arena.lines import quoted, read_lines
+from battle.common.refusal import Refusal
+
+# Time for a program to start, or to be compiled, on a busy machine.
+PATIENCE_SECONDS = 10.0
+_SECONDS_TO_LEAVE = 1
+# A program that is this far ahead of our questions has gone wrong, and must fill no memory.
+MOST_UNREAD_LINES = 1000
+
+
+def patience_for(move_ms: int) -> float:
+    """The seconds after which the arena calls a program hung. To be slow is no fault there."""
+    return PATIENCE_SECONDS + 10 * move_ms / 1000
+
+
+class NoAnswer(Exception):
+    """Its text says what the program did instead, such as "ended with status 1"."""
+
+
+class Silent(NoAnswer):
+    """The program still runs, and its time is up."""
+
+
+class Program:
+    def __init__(self, command: str, is_remark: Callable[[str], bool] = lambda line: False) -> None:
+        self._process = _launch(command)
+        self._input = cast(IO[bytes], self._process.stdin)
+        self._lines: SimpleQueue[str | None] = SimpleQueue()
+        Thread(target=self._listen, args=[is_remark], daemon=True).start()
+
+    @property
+    def has_spoken(self) -> bool:
+        """Whether `next_line` would end at once."""
+        return not self._lines.empty()
+
+    def tell(self, text: bytes) -> None:
+        # A program that has gone is reported when its answer is due.
+        with suppress(OSError):
+            self._input.write(text)
+            self._input.flush()
+
+    def next_line(self, seconds: float) -> str:
+        try:
+            line = self._lines.get(timeout=seconds)
+        except Empty:
+            raise Silent from None
+        if line is None:
+            status = self._exit_status()
+            raise NoAnswer("closed its output" if status is None else f"ended with status {status}")
+        return line
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._input.close()
+        try:
+            self._exit_status()
+        finally:
+            _kill_with_children(self._process)
+            self._process.wait()
+
+    def _exit_status(self) -> int | None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_LEAVE)
+        return self._process.returncode
+
+    def _listen(self, is_remark: Callable[[str], bool]) -> None:
+        with cast(BufferedReader, self._process.stdout) as output:
+            for line in read_lines(output):
+                if not is_remark(line) and self._lines.qsize() < MOST_UNREAD_LINES:
+                    self._lines.put(line)
+        self._lines.put(None)
+
+
+def _launch(command: str) -> "subprocess.Popen[bytes]":
+    try:
+        # A Windows program splits its own command line, in which a backslash is no escape.
+        words = command.strip() if sys.platform == "win32" else shlex.split(command)
+        if not words:
+            raise ValueError("the command is empty")
+        return subprocess.Popen(
+            words,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            # Python holds back what it prints to a pipe, which would look like a hang.
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+        )
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise Refusal("cannot_run", f"Cannot run {quoted(command)}: {reason}.") from None
+
+
+def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
+    """The command may be a script that started the real program."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    elif process.poll() is None:
+        subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True)
+        process.kill()

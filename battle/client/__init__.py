@@ -1,1 +1,0 @@
-"""The terminal client and the conformance checker."""

@@ -1,0 +1,1 @@
+"""`battleship play`: the terminal client."""

@@ -1,0 +1,1 @@
+"""What lasts of the co-op game: the leaderboard, the running game and the log."""

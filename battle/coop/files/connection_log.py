@@ -1,0 +1,74 @@
+"""Who connected, joined and won, written behind the game's back."""
+
+from collections import deque
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from battle.common.clock import WallTime
+from battle.common.dates import iso_date
+from battle.common.saver import Saver
+from battle.common.side_thread import InThread
+from battle.coop.files.log_file import (
+    FILE_NAME,
+    Entry,
+    append_entries,
+    cut_torn_tail,
+    names_in_log,
+    relabel_in_log,
+    relabelled,
+)
+
+SAVE_SECONDS = 0.1
+# About 5 MB, kept while the disk is full. Past it the oldest entries are dropped.
+MAX_UNWRITTEN_ENTRIES = 50_000
+
+
+class ConnectionLog:
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        wall_time: WallTime,
+        in_thread: InThread,
+        directory: Path,
+        part_bytes: int,
+        parts: int,
+    ) -> None:
+        path = self._path = directory / FILE_NAME
+        if done := cut_torn_tail(path):
+            self._log.warn("{done}", done=done)
+        self._wall_time = wall_time
+        self._in_thread = in_thread
+        self._append = partial(append_entries, path, part_bytes=part_bytes, parts=parts)
+        self._unwritten: deque[str] = deque(maxlen=MAX_UNWRITTEN_ENTRIES)
+        self.saver = Saver(clock, path, self._write, SAVE_SECONDS)
+
+    def add(self, name: str, event: Literal["CONNECT", "START", "WIN"]) -> None:
+        self._unwritten.append(str(Entry(iso_date(int(self._wall_time())), name, event)))
+        self.saver.note_change()
+
+    def mentions(self, name: str) -> Deferred[bool]:
+        return self._in_thread(partial(names_in_log, self._path, name))
+
+    async def relabel(self, old: str, new: str | None) -> None:
+        """None erases the name's entries."""
+        await self.saver.flush()
+        # Those that the disk has just refused.
+        self._unwritten = deque(relabelled(self._unwritten, old, new), MAX_UNWRITTEN_ENTRIES)
+        await self._in_thread(partial(relabel_in_log, self._path, old, new))
+
+    def _write(self) -> Deferred[None]:
+        entries = list(self._unwritten)
+        self._unwritten.clear()
+        return self._in_thread(partial(self._append, entries)).addErrback(self._keep, entries)
+
+    def _keep(self, failure: Failure, entries: list[str]) -> None:
+        self._unwritten = deque([*entries, *self._unwritten], maxlen=MAX_UNWRITTEN_ENTRIES)
+        failure.raiseException()

@@ -1,0 +1,140 @@
+"""The standings, kept on disk as they change."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from battle.common.clock import WallTime
+from battle.common.dates import iso_date
+from battle.common.names import clean_name, well_formed_name
+from battle.common.saver import Saver
+from battle.common.side_thread import InThread
+from battle.coop.files.leaderboard_file import (
+    FILE_NAME,
+    encode_record,
+    read_leaderboard,
+    write_records,
+)
+from battle.coop.files.season_files import (
+    LEADERS_SHOWN,
+    PastSeasons,
+    is_left_behind,
+    season_path,
+    season_paths,
+)
+from battle.rules.coop.standings import Record, Standings
+
+# Leaves the other half of the promised second for the write itself.
+LOGIN_SAVE_SECONDS = 0.5
+# Every save rewrites the whole file, so mere logins wait longer as it grows, to spare the disk.
+LOGIN_SAVE_BYTES_PER_SECOND = 500_000
+
+
+class Leaderboard:
+    def __init__(
+        self,
+        clock: IReactorTime,
+        wall_time: WallTime,
+        in_thread: InThread,
+        directory: Path,
+        max_names: int,
+    ) -> None:
+        self._wall_time = wall_time
+        self._in_thread = in_thread
+        self._path = directory / FILE_NAME
+        self._max_names = max_names
+        records, self.last_game, self.seasons = read_leaderboard(self._path)
+        if not self._path.exists() and (archives := season_paths(directory)):
+            # A crash fell between archiving the old file and writing the new one.
+            latest = max(archives, key=lambda path: (len(path.name), path.name))
+            self.last_game = read_leaderboard(latest).last_game
+        # Writes the season that has ended. It must succeed before any later write.
+        self._archive: Callable[[], None] | None = None
+        self.standings = Standings(records)
+        self.past = PastSeasons(in_thread, directory)
+        # Encoding 100,000 names holds the GIL for a quarter of a second, so each keeps its line.
+        self._lines = {record: encode_record(record) for record in records}
+        self._file_bytes = sum(map(len, self._lines.values()))
+        self.saver = Saver(clock, self._path, self._write, LOGIN_SAVE_SECONDS)
+
+    def spelling_of(self, given: str | bytes) -> str:
+        """The name that a login as `given` is counted under, which may be a new one."""
+        if isinstance(given, str) and self.standings.find(given):
+            return given  # Most logins, which need no cleaning.
+        # A stored name stays reachable, even if it would be tidied or refused as a new one.
+        if record := self.standings.find(well_formed_name(given)):
+            return record.name
+        name = clean_name(given)
+        record = self.standings.find_alike(name)
+        return record.name if record else name
+
+    def count_login(self, given: str | bytes) -> str:
+        """Returns the `spelling_of` the name."""
+        name = self.spelling_of(given)
+        if len(self.standings) >= self._max_names and self.standings.find(name) is None:
+            self._file_bytes -= len(self._lines.pop(self.standings.make_room()))
+        self._encode(self.standings.count_login(name, self._now()))
+        self.saver.note_change(
+            within=max(LOGIN_SAVE_SECONDS, self._file_bytes / LOGIN_SAVE_BYTES_PER_SECOND)
+        )
+        return name
+
+    def count_win(self, names: Iterable[str], points: int, game: int = 0) -> None:
+        """`game` is saved with the wins, so that after a crash none is counted twice."""
+        self.last_game = max(self.last_game, game)
+        now = self._now()
+        for name in names:
+            self._encode(self.standings.count_win(name, points, now))
+        self.saver.note_change()
+
+    async def leaders(self, season: int | None) -> list[Record]:
+        if season is None:
+            return self.standings.top(LEADERS_SHOWN)
+        return await self.past.leaders(season)
+
+    def relabel(self, old: str, new: str | None) -> None:
+        """None erases the name."""
+        if record := self.standings.find(old):
+            self._file_bytes -= len(self._lines.pop(record))
+            if heir := self.standings.relabel(record, new):
+                self._encode(heir)
+            self.saver.note_change()
+
+    def follow_seasons(self, ended: int) -> None:
+        """Archive the standings and start afresh, if the database has ended their season."""
+        if self._archive is None and is_left_behind(self._path.parent, self.seasons, ended):
+            lines = list(self._lines.values())
+            self._archive = partial(_archive, self._path, lines, self.last_game, self.seasons)
+            self.standings, self._lines, self._file_bytes = Standings(), {}, 0
+        if ended > self.seasons:
+            self.seasons = ended
+            self.saver.note_change()
+
+    def _now(self) -> str:
+        return iso_date(int(self._wall_time()))
+
+    def _encode(self, record: Record) -> None:
+        line = encode_record(record)
+        self._file_bytes += len(line) - len(self._lines.get(record, b""))
+        self._lines[record] = line
+
+    def _write(self) -> Deferred[None]:
+        lines, archive = list(self._lines.values()), self._archive
+        write = partial(write_records, self._path, lines, self.last_game, self.seasons)
+        if archive is None:
+            return self._in_thread(write)
+
+        def archived(_: None) -> Deferred[None]:
+            self._archive = None
+            return self._in_thread(write)
+
+        return self._in_thread(archive).addCallback(archived)
+
+
+def _archive(path: Path, lines: list[bytes], last_game: int, seasons: int) -> None:
+    """By renaming, so that the standings are never in both files, nor in neither."""
+    write_records(path, lines, last_game, seasons)
+    path.replace(season_path(path.parent, seasons + 1))

@@ -1,0 +1,146 @@
+"""`leaderboard.json`: its format, and replacing it without ever leaving half a file."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from json.encoder import encode_basestring as _quote
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from battle.common.names import normal_name
+from battle.common.refusal import Refusal
+from battle.common.text import UNSAFE_CHARACTER, decode_text
+from battle.common.whole_file import replace_file
+from battle.rules.coop.standings import Record, Standings
+
+FILE_NAME = "leaderboard.json"
+VERSION = 1
+# Joining holds the GIL, even in a thread: this many lines take about a fifth of a millisecond.
+LINES_PER_WRITE = 4096
+
+_FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": str}
+
+
+class SavedLeaderboard(NamedTuple):
+    records: list[Record]
+    # The number of the last game whose win they include.
+    last_game: int = 0
+    # How many ended before this one began.
+    seasons: int = 0
+
+
+def encode_record(record: Record) -> bytes:
+    return (
+        f'\n{{"name": {_quote(record.name)}, "wins": {record.wins}, "points": {record.points}, '
+        f'"logins": {record.logins}, "seen": {_quote(record.seen)}}}'
+    ).encode()
+
+
+def write_records(path: Path, lines: Sequence[bytes], last_game: int = 0, seasons: int = 0) -> None:
+    replace_file(path, _chunks(lines, last_game, seasons))
+
+
+def _chunks(lines: Sequence[bytes], last_game: int, seasons: int) -> Iterator[bytes]:
+    game = b'"last_game": %d, ' % last_game if last_game else b""
+    ended = b'"seasons": %d, ' % seasons if seasons else b""
+    yield b'{"version": %d, %b%b"players": [' % (VERSION, game, ended)
+    for start in range(0, len(lines), LINES_PER_WRITE):
+        yield b"," if start else b""
+        yield b",".join(lines[start : start + LINES_PER_WRITE])
+    yield b"\n]}\n"
+
+
+def mentions(path: Path, name: str) -> bool:
+    return _line_of(name).search(path.read_bytes()) is not None
+
+
+def relabel_in_file(path: Path, old: str, new: str | None) -> None:
+    """As `Standings.relabel`. It finds the lines that we wrote, without reading all the others."""
+    data, records = path.read_bytes(), []
+    for name in filter(None, (old, new)):
+        if line := _line_of(name).search(data):
+            records.append(Record(**json.loads(line[1])))
+            before, after = data[: line.start()], data[line.end() :]
+            data = before + after[1:] if after.startswith(b",") else before.rstrip(b",") + after
+    if heir := Standings(records).relabel(records[0], new):
+        before, _, after = data.rpartition(b"\n]")
+        data = before + b"," * (not before.endswith(b"[")) + encode_record(heir) + b"\n]" + after
+    replace_file(path, [data])
+
+
+def _line_of(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb'\n(\{"name": %b, .*\})' % re.escape(_quote(name).encode()))
+
+
+def read_leaderboard(path: Path) -> SavedLeaderboard:
+    """No file means no players yet. A file that we cannot read whole is refused."""
+    try:
+        document = json.loads(decode_text(path.read_bytes()).strip() or "null", object_hook=_record)
+    except FileNotFoundError:
+        return SavedLeaderboard([])
+    except OSError as error:
+        raise Refusal("bad_leaderboard", f"Cannot read {path}: {error.strerror}.") from None
+    except (Refusal, ValueError, RecursionError) as error:
+        raise _damaged(path, str(error).rstrip(".")) from None
+    players = _players_of(document, path)
+    if _fault_among(players):
+        faults = enumerate((_fault_among([player]) for player in players), start=1)
+        raise _damaged(path, next(f"player {number} {fault}" for number, fault in faults if fault))
+    for player in players:
+        # After an edit by hand, a name must still be the one that its player logs in with.
+        player.name = normal_name(player.name)
+    for name, times in Counter(player.name for player in players).most_common(1):
+        if times > 1:
+            raise _damaged(path, f"{name!r} is listed twice")
+    counts = {key: document.get(key, 0) for key in ("last_game", "seasons")}
+    for key, count in counts.items():
+        if type(count) is not int or count < 0:
+            raise _damaged(path, f'it has a bad "{key}"')
+    return SavedLeaderboard(players, **counts)
+
+
+def _record(fields: dict[str, Any]) -> object:
+    """A player's object as a Record, and any other as it is."""
+    return Record(**fields) if fields.keys() == _FIELD_TYPES.keys() else fields
+
+
+def _players_of(document: Any, path: Path) -> list[Any]:
+    match document:
+        case None:
+            raise _damaged(path, "it is empty")
+        case {"version": int(version)} if version > VERSION:
+            raise Refusal(
+                "bad_leaderboard",
+                f"{path} has format version {version}, from a newer release; this one reads "
+                f"version {VERSION}. Upgrade Battleship, or restore an older backup of the file.",
+            )
+        case {"version": version, "players": list(players)} if version == VERSION:
+            return players
+    raise _damaged(path, 'it lacks a known "version" or a list of "players"')
+
+
+def _fault_among(players: list[Any]) -> str | None:
+    """Checks a field at a time, which is several times faster than a player at a time."""
+    if set(map(type, players)) - {Record}:
+        return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
+    for field, kind in _FIELD_TYPES.items():
+        values = list(map(attrgetter(field), players))
+        if not (set(map(type, values)) <= {kind} and _are_plausible(values, kind)):
+            return f'has a bad "{field}"'
+    return None
+
+
+def _are_plausible(values: list[Any], kind: type) -> bool:
+    if kind is int:
+        return not values or bool(min(values) >= 0)
+    return all(map(str.strip, values)) and not UNSAFE_CHARACTER.search("".join(values))
+
+
+def _damaged(path: Path, reason: str) -> Refusal:
+    return Refusal(
+        "bad_leaderboard",
+        f"{path} is damaged: {reason}. It has not been changed. Mend it, restore it from a "
+        "backup, or move it away to start with an empty leaderboard.",
+    )

@@ -1,0 +1,81 @@
+"""The co-op leaderboards of past seasons: each is leaderboard.json as it was, under a new name.
+
+A season ends when the database says so. leaderboard.json holds the number of seasons that ended
+before it, so one that a crash left behind is known, and is archived at the next start.
+"""
+
+from functools import partial
+from pathlib import Path
+
+from twisted.internet.defer import Deferred, succeed
+
+from battle.common.side_thread import InThread
+from battle.coop.files.leaderboard_file import (
+    FILE_NAME,
+    mentions,
+    read_leaderboard,
+    relabel_in_file,
+)
+from battle.rules.coop.standings import Record, Standings
+
+# On a page, of any game and any season.
+LEADERS_SHOWN = 100
+
+
+def season_path(directory: Path, number: int | str) -> Path:
+    return directory / f"leaderboard.season-{number}.json"
+
+
+def season_paths(directory: Path) -> list[Path]:
+    return list(directory.glob(season_path(directory, "*").name))
+
+
+def read_standings(directory: Path, season: int | None, seasons_ended: int) -> Standings:
+    """Of a past season or the present one, as the server would have them after its next start."""
+    if season is not None and (archive := season_path(directory, season)).exists():
+        return Standings(read_leaderboard(archive).records)
+    saved = read_leaderboard(directory / FILE_NAME)
+    left_behind = is_left_behind(directory, saved.seasons, seasons_ended)
+    belongs_to = saved.seasons + 1 if left_behind else None
+    return Standings(saved.records if season == belongs_to else ())
+
+
+def is_left_behind(directory: Path, seasons_before: int, seasons_ended: int) -> bool:
+    archive = season_path(directory, seasons_before + 1)
+    return seasons_before < seasons_ended and not archive.exists()
+
+
+class PastSeasons:
+    """The server's way to the files, all on the thread that writes them."""
+
+    def __init__(self, in_thread: InThread, directory: Path) -> None:
+        self._in_thread = in_thread
+        self._directory = directory
+        # Reading 100,000 names takes half a second, and anybody may ask.
+        self._leaders: dict[int, list[Record]] = {}
+
+    def leaders(self, season: int) -> Deferred[list[Record]]:
+        if (known := self._leaders.get(season)) is not None:
+            return succeed(known)
+        return self._in_thread(partial(self._read_leaders, season))
+
+    def mention(self, name: str) -> Deferred[bool]:
+        return self._in_thread(lambda: bool(self._mentioning(name)))
+
+    def relabel(self, old: str, new: str | None) -> Deferred[None]:
+        """None erases the name."""
+        return self._in_thread(partial(self._relabel, old, new))
+
+    def _read_leaders(self, season: int) -> list[Record]:
+        path = season_path(self._directory, season)
+        if season not in self._leaders and path.exists():
+            self._leaders[season] = Standings(read_leaderboard(path).records).top(LEADERS_SHOWN)
+        return self._leaders.get(season, [])
+
+    def _mentioning(self, name: str) -> list[Path]:
+        return [path for path in season_paths(self._directory) if mentions(path, name)]
+
+    def _relabel(self, old: str, new: str | None) -> None:
+        for path in self._mentioning(old):
+            self._leaders.clear()
+            relabel_in_file(path, old, new)

@@ -1,0 +1,71 @@
+"""What the images of the checker's game show, kept apart from what the server claims."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from battle.coop.client.known_board import KnownBoard, Meaning
+from battle.coop.client.replies import Reply
+from battle.rules.coop.boards import SHIP_CELLS
+from battle.rules.squares import Square
+
+# On a board this large, random shots end a true game with fewer misses than hits once in 100,000.
+_MOSTLY_WATER_CELLS = 4 * SHIP_CELLS
+
+
+class OpenedCell(NamedTuple):
+    """A shot of ours turned `square` from hidden to `mark`, and its reply claimed `hit`."""
+
+    square: Square
+    mark: str
+    hit: bool | None
+
+
+class Evidence:
+    def __init__(self, board: KnownBoard) -> None:
+        self.board = board
+        self.ours: list[OpenedCell] = []
+        self.marks_seen = board.marks
+        # Each open cell's first mark, since a faulty server redraws one that is fired at again.
+        self.open_cells: dict[Square, str] = {}
+        self.alone = True
+        self.wipes = 0
+
+    def take(self, reply: Reply, shot: Square | None = None) -> list[Square]:
+        """Returns the squares that this image is the first to show open."""
+        board = self.board
+        changed = board.update(reply.image, shot, reply.hit)
+        self.marks_seen |= board.marks
+        if any(not board.is_open(square) for square in self.open_cells):
+            self.wipes += 1
+            self.open_cells = {}
+        opened = [each for each in changed if board.is_open(each) and each not in self.open_cells]
+        self.alone &= len(opened) <= (0 if shot in self.open_cells else 1)
+        for square in filter(board.is_open, board.squares()):
+            self.open_cells.setdefault(square, board.mark(square) or "")
+        return opened
+
+    def most_found(self, won: Reply, shot: Square) -> int | None:
+        """The most ship cells that can have been open when `won` answered `shot`."""
+        counts = Counter(self.open_cells.values())
+        repeated = self.open_cells.get(shot)
+        final = KnownBoard.of(won.image)
+        hit_mark = self.board.mark_for(Meaning.HIT)
+        if not (self.alone and Meaning.HIDDEN in self.board.meanings.values()):
+            # Only the last image can say what others have found.
+            if not final.rows:
+                return None
+            counts = Counter("".join(final.rows))
+            del counts[self.board.mark_for(Meaning.HIDDEN) or ""]
+            return counts[hit_mark] if hit_mark else max(counts.values(), default=0)
+        # The shot that wins is a hit, so its mark is the one to count.
+        winning_mark = repeated or final.mark(shot)
+        hit_mark = hit_mark or (winning_mark if winning_mark in counts else None)
+        found = counts[hit_mark] if hit_mark else self._hits_among(counts)
+        return found + (repeated is None)
+
+    def _hits_among(self, counts: Counter[str]) -> int:
+        """With no word on which mark is a hit."""
+        mostly_water = self.board.height * self.board.width >= _MOSTLY_WATER_CELLS
+        if mostly_water and len(self.ours) >= counts.total():
+            return min(counts.values()) if len(counts) > 1 else 0
+        return max(counts.values(), default=0)

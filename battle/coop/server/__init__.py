@@ -1,0 +1,1 @@
+"""The one co-operative game and the connections that play it."""

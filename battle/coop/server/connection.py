@@ -1,0 +1,220 @@
+"""One TCP connection's life: admission, taking turns, deadlines and closing."""
+
+from twisted.internet.error import ConnectionDone
+from twisted.internet.interfaces import IAddress
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+
+from battle.common.addresses import Endpoint, address_key
+from battle.common.refusal import Refusal
+from battle.common.text import counted
+from battle.coop.server import replies
+from battle.coop.server.connections import OpenConnections
+from battle.coop.server.conversation import Conversation
+from battle.coop.server.diagnosing import DiagnosingProtocol
+from battle.coop.server.diagnosis_log import DiagnosisLog
+from battle.coop.server.host import CoopHost
+from battle.coop.server.limits import (
+    CLOSING_SECONDS,
+    DIAGNOSIS_SECONDS,
+    MAX_LINGERING_REFUSALS,
+    MAX_REQUEST_BYTES,
+    REQUESTS_PER_TURN,
+    STALLED_SECONDS,
+)
+from battle.coop.server.requests import read_request
+from battle.coop.server.sockets import acknowledge_now, tuned_socket
+from battle.people.attendance import HUNG_UP, LINE_LOST
+from battle.wire.sender import Sender
+
+
+class CoopConnection(DiagnosingProtocol):
+    max_frame_bytes = MAX_REQUEST_BYTES
+    over = "co-op"
+    # Empty until we close it.
+    closing_reason = ""
+
+    def __init__(
+        self,
+        coop: CoopHost,
+        connections: OpenConnections["CoopConnection"],
+        diagnosis_log: DiagnosisLog,
+        pushes_unasked: bool,
+        proxied: bool,
+    ) -> None:
+        self._coop = coop
+        self._connections = connections
+        self._diagnosis_log = diagnosis_log
+        self._pushes_unasked = pushes_unasked
+        self._proxied = proxied
+        self._admitted = False
+        self._cut_at_deadline = False
+        self._turn_left = REQUESTS_PER_TURN
+        self.address: str | None = None
+        self.number = next(coop.attendance.numbers)
+        now = self.opened_at = coop.clock.seconds()
+        self._name_deadline = now + coop.limits.name_seconds
+        # A proxy's header alone does not reach us, so until it has come we look at every sweep.
+        self.deadline = 0.0 if proxied else self._first_deadline(now)
+
+    @property
+    def peer(self) -> Endpoint:
+        return Endpoint.of(self._peer())
+
+    @property
+    def name(self) -> str:
+        return self.conversation.name
+
+    @property
+    def last_error(self) -> str:
+        return self.diagnosis or self.conversation.last_error
+
+    def connectionMade(self) -> None:
+        self._connections.add(self)
+        self._socket = tuned_socket(self.transport)
+        self.sender = self._new_sender()
+        self.conversation = Conversation(self._coop, self, self._pushes_unasked)
+        self._proxy = self._peer() if self._proxied else None
+        self._admit(None if self._proxied else self._peer())
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.sender.stopProducing()
+        self._no_more_bytes()
+        # A peer that had left our last words unread would have reset the connection.
+        if reason.type is ConnectionDone:
+            self.conversation.peer_was_there()
+        self._withdraw()
+        self._release_place()
+        why = self.closing_reason or (HUNG_UP if reason.type is ConnectionDone else LINE_LOST)
+        self._coop.attendance.left(self.name, self.peer, self.over, why)
+        self._connections.remove(self)
+        # Both point back here, and a cycle would keep all three until the next full collection.
+        del self.conversation, self.sender
+
+    def frame_received(self, body: bytes) -> None:
+        if self._proxied and not self._admit_real_peer():
+            return
+        conversation = self.conversation
+        conversation.request_received(read_request(body))
+        if conversation.name and not self._cut_at_deadline:
+            self._restart_idle_time()
+
+    def frame_incomplete(self, begun: bytes) -> None:
+        if self._socket is not None:
+            acknowledge_now(self._socket)
+        super().frame_incomplete(begun)
+
+    def between_frames(self) -> None:
+        self._turn_left -= 1
+        if self._turn_left <= 0:
+            self._turn_left = REQUESTS_PER_TURN
+            self.hold_frames()
+            self._coop.clock.callLater(0, self.release_frames)
+
+    def logged_in(self, name: str) -> None:
+        self._coop.attendance.logged_in(name, self.peer, self.over)
+
+    def dismiss(self, refusal: Refusal) -> None:
+        self._coop.leave(self.conversation, on_purpose=True)
+        self._close_after(replies.dismissal(refusal.message), refusal.message)
+
+    def end_turn(self) -> None:
+        """The last request was costly, so anything pipelined behind it waits for the others."""
+        self._turn_left = 0
+
+    def peer_stalled(self) -> None:
+        self.hold_frames()
+        self._cut_in(STALLED_SECONDS)
+
+    def peer_caught_up(self) -> None:
+        self._cut_at_deadline = False
+        self._restart_idle_time()
+        self.release_frames()
+
+    def deadline_passed(self) -> None:
+        limits = self._coop.limits
+        if self._cut_at_deadline:
+            self.closing_reason = self.closing_reason or "it stopped reading"
+            self._withdraw()
+            self.sender.abort()
+        elif self._proxied and self._coop.clock.seconds() < self._name_deadline:
+            if self._peer() != self._proxy:
+                self._admit_real_peer()
+        elif self.conversation.name:
+            seconds = counted(limits.idle_seconds, "second")
+            self._close_with_error(f"You were idle for {seconds}, so the connection is closed.")
+        elif self._coop.clock.seconds() < self._name_deadline:
+            self.deadline = self._name_deadline
+            self._diagnose_silence()
+        else:
+            seconds = counted(limits.name_seconds, "second")
+            self._close_with_error(f"No valid NAME came in {seconds}, so the connection is closed.")
+
+    def _first_deadline(self, now: float) -> float:
+        return min(now + DIAGNOSIS_SECONDS, self._name_deadline)
+
+    def _new_sender(self) -> Sender:
+        return Sender(self.transport, self)
+
+    def _has_begun(self) -> bool:
+        return self.conversation.has_begun
+
+    def _refuse_frame(self, reason: str) -> None:
+        self.conversation.refuse_frame(reason)
+        if self.conversation.name and not self._cut_at_deadline:
+            self._restart_idle_time()
+
+    def _close_with_error(self, message: str) -> None:
+        self._close_after(replies.error(message), message)
+
+    def _close_after(self, data: bytes, reason: str) -> None:
+        self.sender.send(data)
+        self.close(reason, linger=True)
+
+    def close(self, reason: str, *, linger: bool = False) -> None:
+        self.closing_reason = self.closing_reason or reason
+        self._withdraw()
+        self._cut_in(CLOSING_SECONDS)
+        self.sender.close(linger=linger)
+
+    def _peer(self) -> IAddress:
+        assert self.transport is not None
+        return self.transport.getPeer()
+
+    def _admit(self, peer: IAddress | None) -> bool:
+        host = getattr(peer, "host", None)
+        self.address = address_key(host)
+        admission = self._connections.admission
+        try:
+            self._coop.bans.check_address(host)
+            admission.admit(self.address)
+        except Refusal as refusal:
+            self._close_with_error(refusal.message)
+            if len(self._connections) - admission.total > MAX_LINGERING_REFUSALS:
+                self.sender.abort()
+        else:
+            self._admitted = True
+        return self._admitted
+
+    def _admit_real_peer(self) -> bool:
+        """A proxy names the real peer only ahead of the first data."""
+        self._proxied = False
+        self.deadline = self._first_deadline(self._coop.clock.seconds())
+        self._release_place()
+        return self._admit(self._peer())
+
+    def _release_place(self) -> None:
+        if self._admitted:
+            self._admitted = False
+            self._connections.admission.release(self.address)
+
+    def _withdraw(self) -> None:
+        self.discard_frames()
+        self.conversation.leave()
+
+    def _restart_idle_time(self) -> None:
+        self.deadline = self._coop.clock.seconds() + self._coop.limits.idle_seconds
+
+    def _cut_in(self, seconds: float) -> None:
+        self._cut_at_deadline = True
+        self.deadline = self._coop.clock.seconds() + seconds

@@ -1,0 +1,264 @@
+"""The one running co-op game and its players, over whatever they are connected."""
+
+import secrets
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from battle.common.names import ERASED_NAME
+from battle.common.rates import RatePerKey
+from battle.common.refusal import Refusal
+from battle.common.saver import Saver
+from battle.common.text import counted
+from battle.coop.files.connection_log import ConnectionLog
+from battle.coop.files.game_file import GameFile, SavedPlay
+from battle.coop.files.leaderboard import Leaderboard
+from battle.coop.server import replies
+from battle.coop.server.limits import NEW_NAMES_SECONDS, CoopLimits
+from battle.coop.server.player import CoopAudience, CoopPlayer
+from battle.coop.server.pushes import Pushes
+from battle.coop.server.victories import KEPT_VICTORIES, Victories
+from battle.people.attendance import Attendance
+from battle.people.bans import Bans
+from battle.rules.coop.boards import Board
+from battle.rules.coop.game import CoopGame, CoopShot, Victory
+from battle.rules.coop.team import Team
+from battle.rules.squares import Square
+
+# Leaves the other half of the promised second for the write itself.
+GAME_SAVE_SECONDS = 0.5
+# A start skips up to this many numbers, so as not to reuse that of a game that was never saved.
+MAX_SKIPPED_NUMBERS = 2**12
+
+
+@dataclass
+class Totals:
+    """Since the server started."""
+
+    logins: int = 0
+    shots: int = 0
+    games_won: int = 0
+    diagnoses: Counter[str] = field(default_factory=Counter)  # By cause.
+
+
+class CoopHost:
+    _log = Logger()
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        next_board: Callable[[], Board],
+        leaderboard: Leaderboard,
+        connection_log: ConnectionLog,
+        game_file: GameFile,
+        limits: CoopLimits,
+    ) -> None:
+        self.clock = clock
+        self.leaderboard = leaderboard
+        self.limits = limits
+        self.game: CoopGame | None = None
+        self.players: dict[CoopPlayer, str] = {}  # In the game, each with its name in the team.
+        self.team = Team()
+        self.totals = Totals()
+        self.attendance = Attendance(clock)
+        self.bans = Bans()
+        self.cancelled: deque[int] = deque(maxlen=KEPT_VICTORIES)  # The latest games' numbers.
+        self.broadcast_port: int | None = None
+        self.web_port: int | None = None
+        self.pushes = {lettered: Pushes(lettered=lettered) for lettered in (False, True)}
+        self.audiences: list[CoopAudience] = [*self.pushes.values()]
+        self._next_board = next_board
+        self.connection_log = connection_log
+        self._game_file = game_file
+        self._saver = Saver(clock, game_file.path, self._write_game, GAME_SAVE_SECONDS)
+        self._new_names = RatePerKey(limits.names_per_address, NEW_NAMES_SECONDS)
+
+        saved = game_file.read()
+        self.victories = Victories(saved, leaderboard, connection_log)
+        numbers = [self.victories.last_credited, *(each.game.number for each in saved.victories)]
+        if saved.game is not None and saved.game.number > max(numbers):
+            self.game = saved.game
+            self.team = Team(shot.shooter for shot in saved.game.shots)
+            self.team.resume(saved.shares, clock.seconds())
+            numbers.append(saved.game.number)
+        self._last_number = max(numbers) + secrets.randbelow(MAX_SKIPPED_NUMBERS)
+
+    def log_in(self, given_name: str | bytes, address: str | None) -> str:
+        """Count a login from `address`, an `address_key`, and return the name as it is counted."""
+        name = self.leaderboard.spelling_of(given_name)
+        self.bans.check_name(name)
+        is_new = self.leaderboard.standings.find(name) is None
+        if is_new and not self._new_names.allows(address, self.clock.seconds()):
+            raise Refusal(
+                "too_many_names",
+                "Too many new names from your address: the limit is "
+                f"{self.limits.names_per_address:,} an hour. Use a known name, or try later.",
+            )
+        name = self.leaderboard.count_login(name)
+        self.connection_log.add(name, "CONNECT")
+        self.totals.logins += 1
+        return name
+
+    def join(self, player: CoopPlayer) -> CoopGame:
+        """Join the running game, or start one. Joining again only takes up a change of name."""
+        game = self.game or self._begin(self._next_board())
+        name, earlier_name = player.name, self.players.get(player)
+        if name != earlier_name:
+            self.players[player] = name
+            if earlier_name is None:
+                self.team.arrive(name)
+            else:
+                self.team.rename(earlier_name, name)
+            self.connection_log.add(name, "START")
+            self._team_changed(name)
+        return game
+
+    def leave(self, player: CoopPlayer, *, on_purpose: bool = False) -> None:
+        name = self.players.pop(player, None)
+        if name is None:
+            return
+        if on_purpose:
+            self.team.leave(name)
+        else:
+            self.team.drop(name, self.clock.seconds())
+        self._team_changed(name)
+
+    def fire(self, player: CoopPlayer, square: Square) -> CoopShot | None:
+        """None for a cell that is open already. The winning shot is answered by `game_won`."""
+        game = self.game
+        if game is None or player not in self.players:
+            raise Refusal("not_in_game", "You are not in the co-op game: join it first.")
+        shot = game.fire(player.name, square)
+        if shot is None:
+            return None
+        self.totals.shots += 1
+        self.team.openers.add(shot.shooter)
+        self._saver.note_change()
+        if game.won:
+            self._end(game)
+        else:
+            for audience in self.audiences:
+                audience.cell_opened(game, shot, player)
+        return shot
+
+    def note_told(self, victory: Victory, name: str) -> None:
+        if name in victory.untold:
+            victory.untold.remove(name)
+            self._saver.note_change()
+
+    def news_for(self, name: str) -> Victory | None:
+        """A win that `name` shares and has not heard of. The caller tells them."""
+        victory = self.victories.untold(name)
+        if victory is not None:
+            self.note_told(victory, name)
+        return victory
+
+    def replace_game(self, board: Board | None) -> CoopGame:
+        """End any game with no winner. Its players go on in the new one, so none is left out."""
+        cancelled = self.game and self.game.number
+        game = self._begin(board or self._next_board())
+        self.team = Team()
+        for player, name in list(self.players.items()):
+            self.team.arrive(name)
+            player.game_replaced(game)
+        for name in self.team.present:
+            self.connection_log.add(name, "START")
+        if cancelled:
+            self.cancelled.append(cancelled)
+            self._rewritten(cancelled)
+        return game
+
+    def relabel(self, old: str, new: str | None) -> None:
+        """Change a name in the running game and the latest wins. None erases it."""
+        self.players = {
+            player: new if name == old and new else name for player, name in self.players.items()
+        }
+        self.team.relabel(old, new)
+        if self.game is not None:
+            self.game.relabel(old, new or ERASED_NAME)
+        for victory in self.victories.latest:
+            victory.relabel(old, new)
+        replies.won.cache_clear()
+        self._game_file.forget_wins()
+        self._saver.note_change()
+        self._rewritten(None)
+
+    @property
+    def savers(self) -> tuple[Saver, ...]:
+        return self._saver, self.leaderboard.saver, self.connection_log.saver
+
+    def _begin(self, board: Board) -> CoopGame:
+        self._last_number += 1
+        self.game = CoopGame(board, self._last_number)
+        self._saver.note_change()
+        return self.game
+
+    def _rewritten(self, cancelled: int | None) -> None:
+        for audience in self.audiences:
+            audience.game_rewritten(cancelled)
+
+    def _end(self, game: CoopGame) -> None:
+        names = self.team.winners(self.clock.seconds())
+        victory = Victory(game, names, untold=set(names))
+        present = list(self.players)
+        self.game, self.players, self.team = None, {}, Team()
+        self.totals.games_won += 1
+        self.victories.latest.append(victory)
+        for player in present:
+            player.game_ended()
+        self._settle(victory, present)
+        self._roster_changed()
+
+    def _settle_interrupted_wins(self) -> None:
+        for victory in [
+            each for each in self.victories.latest if not self.victories.is_saved(each)
+        ]:
+            self._settle(victory, [])
+
+    def _settle(self, victory: Victory, present: list[CoopPlayer]) -> None:
+        self.victories.credit(victory)
+        self.flush().addCallback(lambda _: self._announce(victory, present))
+
+    def flush(self) -> Deferred[list[bool]]:
+        """Write the three files, the game's first."""
+        others = self.leaderboard.saver, self.connection_log.saver
+        return self._saver.flush().addCallback(
+            lambda _: gatherResults([saver.flush() for saver in others])
+        )
+
+    def _announce(self, victory: Victory, present: list[CoopPlayer]) -> None:
+        self.victories.note_announced(victory)
+        self._saver.note_change()
+        self._log.info(
+            "Co-op game won by {team} in {shots} shots.",
+            team=counted(len(victory.winners), "player"),
+            shots=len(victory.game.shots),
+        )
+        for player in present:
+            # This also serves the winner's waiting requests; a fault there must not hold the rest.
+            with self._log.failuresHandled("While announcing a win:"):
+                player.game_won(victory)
+
+    def _count_down_shares(self) -> None:
+        """The file holds the time that each has left, so that it stands still while we are down."""
+        if self.team.away_until:
+            self._saver.note_change()
+
+    def _write_game(self) -> Deferred[None]:
+        shares, victories = self.team.shares(self.clock.seconds()), self.victories
+        return self._game_file.write(
+            SavedPlay(self.game, shares, list(victories.latest), victories.last_credited)
+        )
+
+    def _team_changed(self, name: str) -> None:
+        if name in self.team.openers:
+            self._saver.note_change()
+        self._roster_changed()
+
+    def _roster_changed(self) -> None:
+        for audience in self.audiences:
+            audience.roster_changed()

@@ -1,0 +1,50 @@
+"""From a frame's bytes to what it asks for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from battle.common.refusal import Refusal
+from battle.coop.server import wording
+from battle.rules.squares import Square
+from battle.wire.generated.request_pb2 import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    operation: int
+    name: str | bytes
+    row: int | None
+    column: int | None
+    square: Square | None  # If both are given.
+
+
+# Every player sends the same few hundred requests: one for each cell of the largest board.
+@lru_cache(maxsize=1024)
+def read_request(body: bytes) -> Asked:
+    try:
+        request = Request.FromString(body)
+    except UnicodeDecodeError:
+        # Only protobuf's pure-Python back end looks. The others hand the name over as bytes.
+        raise Refusal("bad_name", "The name is not valid UTF-8.") from None
+    except DecodeError:
+        raise Refusal("not_protobuf", "These bytes are not a protobuf Request.") from None
+    if not request.HasField("operationType"):
+        _require_meant_as_name(request)
+    row = request.row if request.HasField("row") else None
+    column = request.column if request.HasField("column") else None
+    square = None if row is None or column is None else Square(row, column)
+    return Asked(request.operationType, request.name, row, column, square)
+
+
+def _require_meant_as_name(request: Request) -> None:
+    """An unknown operation, an absent one and an empty frame all read as NAME, the default."""
+    for field in UnknownFieldSet(request):  # type: ignore[attr-defined]
+        if field.field_number == Request.OPERATIONTYPE_FIELD_NUMBER:
+            raise Refusal("unknown_operation", wording.unknown_operation(field.data))
+    if not request.ByteSize():
+        raise Refusal("empty_request", "The request is empty: it needs an operationType.")
+    if not request.HasField("name"):
+        raise Refusal("no_operation", "The request has no operationType and no name.")

@@ -1,0 +1,60 @@
+"""`--trace`: a connection that logs all that it receives and sends."""
+
+import io
+from contextlib import suppress
+
+from google.protobuf import proto, text_format
+from google.protobuf.message import DecodeError, Message
+from twisted.logger import Logger
+
+from battle.common.text import counted, printable
+from battle.coop.server.connection import CoopConnection
+from battle.wire.generated.request_pb2 import Request
+from battle.wire.generated.response_pb2 import Response
+from battle.wire.sender import Sender, TappedSender
+
+# Room for a TASK on the largest board. A whole leaderboard would make a line of half a megabyte.
+MAX_TRACED_BYTES = 1024
+MAX_TRACED_CHARACTERS = 2048
+
+
+class TracedConnection(CoopConnection):
+    _log = Logger()
+
+    def dataReceived(self, data: bytes) -> None:
+        # As they come, since a broken client's bytes may never make a frame.
+        if data:
+            self._trace(f"sent {_hex(data)}")
+        super().dataReceived(data)
+
+    def frame_received(self, body: bytes) -> None:
+        try:
+            self._trace(f"request {_fields(Request.FromString(body))}")
+        except (DecodeError, UnicodeDecodeError):
+            self._trace(f"unreadable frame of {_hex(body)}")
+        super().frame_received(body)
+
+    def _new_sender(self) -> Sender:
+        return TappedSender(self.transport, self, self._trace_reply)
+
+    def _trace_reply(self, data: bytes) -> None:
+        self._trace(f"is sent {_hex(data)}")
+        with suppress(DecodeError, ValueError):  # Text and HTTP are answered in kind.
+            if response := proto.parse_length_prefixed(Response, io.BytesIO(data)):
+                self._trace(f"response {_fields(response)}")
+
+    def _trace(self, what: str) -> None:
+        self._log.info("Trace {peer} {what}", peer=self.peer, what=what)
+
+
+def _hex(data: bytes) -> str:
+    cut = " ..." if len(data) > MAX_TRACED_BYTES else ""
+    return f"{counted(len(data), 'byte')}: {data[:MAX_TRACED_BYTES].hex(' ')}{cut}"
+
+
+def _fields(message: Message) -> str:
+    text = text_format.MessageToString(
+        message, as_utf8=True, as_one_line=True, print_unknown_fields=True
+    )
+    cut = " ..." if len(text) > MAX_TRACED_CHARACTERS else ""
+    return f"{{{printable(text[:MAX_TRACED_CHARACTERS])}{cut}}}"

@@ -1,0 +1,1 @@
+"""The database: its interfaces, its migrations, and SQL for SQLite and PostgreSQL."""

@@ -1,0 +1,74 @@
+"""What a database must offer its operator. As in interfaces.py, every method blocks."""
+
+from typing import Any, Literal, NamedTuple, Protocol
+
+BanKind = Literal["player", "name", "address"]
+
+
+class Ban(NamedTuple):
+    kind: BanKind
+    # A player's id, a `name_key`, or a network in its standard form.
+    target: str
+    # What the operator knows it by.
+    label: str
+    reason: str = ""
+    until: float | None = None
+
+    def holds(self, date: float) -> bool:
+        return self.until is None or date < self.until
+
+
+class Moderation(Protocol):
+    def bans(self) -> list[Ban]: ...
+
+    def add_ban(self, ban: Ban) -> None:
+        """It replaces any other on the same target."""
+
+    def lift_ban(self, ban: Ban) -> None: ...
+
+    def players(self, id_or_name: str) -> list[tuple[str, str, float]]:
+        """The id, name and date last seen of each, with those whom only a season remembers."""
+
+    def rename(self, player: str, name: str) -> None:
+        """In the leaderboards, those of past seasons too."""
+
+    def relabel_matches(self, player: str, name: str, after: int) -> int | None:
+        """Rename them in a few past matches. Gives the next `after`, from 0, or None at the end."""
+
+    def erase(self, player: str) -> None:
+        """Their matches stay, for their opponents."""
+
+
+class Season(NamedTuple):
+    # Counted from 1.
+    number: int
+    name: str
+    ended_at: float
+
+
+class Table(NamedTuple):
+    """One of a game's leaderboards."""
+
+    game: str
+    by_rating: bool = False
+    # By wins, those against the built-in bots. By rating, the ladder of declared bots.
+    bots: bool = False
+
+
+class Seasons(Protocol):
+    def ended(self) -> list[Season]:
+        """Oldest first."""
+
+    # So that moves never wait for long, a season ends in these three steps. Only the last shows.
+
+    def last_match(self) -> int:
+        """A number that `end` can tell later matches by."""
+
+    def copy_players(self, season: int, after: str) -> str | None:
+        """Archive a few players' figures. Gives the next `after`, from "", or None at the end."""
+
+    def end(self, season: Season, last_match: int) -> None:
+        """Copy again whoever has played since, and start every table afresh. It happens once."""
+
+    def entries(self, table: Table, season: int, count: int) -> list[dict[str, Any]]:
+        """Names and figures, best first."""

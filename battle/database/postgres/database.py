@@ -1,0 +1,94 @@
+"""Opening a PostgreSQL database, and keeping out servers that must not share it."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from enum import Enum
+
+import psycopg
+
+from battle.common.refusal import Refusal
+from battle.common.urls import without_secrets
+from battle.database.postgres.connection import Connection, Lock, cause_of
+from battle.database.postgres.nodes import Nodes
+from battle.database.postgres.room_log import PostgresRoomLog
+from battle.database.postgres.schema import migrate
+from battle.database.sql.accounts import SqlAccounts
+from battle.database.sql.moderation import SqlModeration
+from battle.database.sql.seasons import SqlSeasons
+from battle.database.sql.tournaments import SqlTournaments
+
+# Classes of SQLSTATE that blame the server or the moment: the connection, the transaction's state
+# (as on a standby), the login, a missing database, a deadlock, resources, a lock, an operator, the
+# system, and damage.
+_TRANSIENT = ("08", "25", "28", "3D", "40", "53", "55", "57", "58", "XX")
+
+
+class Role(Enum):
+    ALONE = "the only server"
+    NODE = "one of several"
+    COOP_NODE = "the one of several that has the co-op game"
+
+
+class PostgresDatabase:
+    """For use from one thread at a time."""
+
+    def __init__(self, url: str, role: Role = Role.ALONE) -> None:
+        self.name = without_secrets(url)
+        self._role = role
+        self.connection = Connection(url, self._take_role)
+        with self.opening():
+            migrate(self.connection, self.name)
+        self.rooms = PostgresRoomLog(self.connection.execute)
+        self.nodes = Nodes(self.connection.execute, self.rooms)
+        execute = self.connection.execute_in_turn
+        self.accounts = SqlAccounts(execute)
+        self.moderation = SqlModeration(execute)
+        self.seasons = SqlSeasons(execute)
+        self.tournaments = SqlTournaments(execute)
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Turns whatever goes wrong at a start into a Refusal."""
+        try:
+            yield
+        except (psycopg.Error, Refusal) as error:
+            self.close()
+            if isinstance(error, Refusal):
+                raise
+            raise Refusal(
+                "storage_failed", f"Cannot open {self.name}: {cause_of(error)}."
+            ) from None
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self.connection.transaction()
+
+    def is_transient(self, error: Exception) -> bool:
+        if isinstance(error, psycopg.Error) and error.sqlstate:
+            return error.sqlstate.startswith(_TRANSIENT)
+        return isinstance(error, psycopg.OperationalError | _Taken)
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _take_role(self) -> None:
+        """These locks end with the connection, so a killed server can start again at once."""
+        if not self._lock(Lock.SERVING, shared=self._role is not Role.ALONE):
+            raise _Taken(
+                "database_in_use",
+                f"Another server is using {self.name}. To run several, give every one of them "
+                "the same --bus redis://HOST.",
+            )
+        if self._role is Role.COOP_NODE and not self._lock(Lock.COOP, shared=False):
+            raise _Taken(
+                "second_coop_node",
+                "Another node already has the co-op game, and there is only one. Start this node "
+                "with --web alone, and no --listen or --broadcast: its browsers join that game.",
+            )
+
+    def _lock(self, lock: Lock, shared: bool) -> bool:
+        query = f"SELECT pg_try_advisory_lock{'_shared' * shared}(?)"
+        return bool(self.connection.execute(query, (lock.value,)).fetchone()[0])
+
+
+class _Taken(Refusal):
+    """It stops a start. A running server, whose own lost connection may hold the lock, waits."""

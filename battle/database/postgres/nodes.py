@@ -1,0 +1,140 @@
+"""Which nodes are alive, by the database's clock alone, and which rooms and seats are whose."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from battle.database.interfaces import SavedRoom
+from battle.database.postgres.room_log import PostgresRoomLog
+from battle.database.sql.statements import Execute
+
+LEASE_SECONDS = 6
+# After PostgreSQL or Redis has been away every lease is stale. So a node may end another's only
+# when it has renewed its own for STEADY_SECONDS, with no break as long as BREAK_SECONDS.
+STEADY_SECONDS, BREAK_SECONDS = 2.5, 2
+# Loading a room takes a millisecond or two, and the other nodes should get their share.
+CLAIMED_AT_ONCE = 25
+# Covers the commit of a reservation, and that of the sitting down.
+RESERVATION_SECONDS = 10
+
+
+class Roll(NamedTuple):
+    alive: list[int]
+    matches_played: int
+    # Those of the rooms in doubt that no longer exist.
+    closed: list[str]
+    claimed: list[SavedRoom]
+
+
+class HeldSeat(NamedTuple):
+    room: str
+    # The player is only on the way there.
+    reserved: bool
+
+
+class Nodes:
+    def __init__(self, execute: Execute, rooms: PostgresRoomLog) -> None:
+        self._execute = execute
+        self.rooms = rooms
+        # Rooms claimed in a commit whose answer may be lost. The next roll claims them again.
+        self._unconfirmed: list[str] = []
+
+    def cluster_id(self) -> str:
+        """It keeps apart the messages of two clusters that share a Redis."""
+        return str(self._execute("SELECT id FROM cluster").fetchone()[0])
+
+    def date(self) -> float:
+        query = "SELECT extract(epoch FROM clock_timestamp())::float8"
+        return float(self._execute(query).fetchone()[0])
+
+    def join(self) -> int:
+        return int(self._execute("INSERT INTO nodes DEFAULT VALUES RETURNING id").fetchone()[0])
+
+    def leave(self, node: int) -> None:
+        self._execute("DELETE FROM nodes WHERE id = ?", (node,))
+
+    def renew(self, node: int) -> None:
+        """Also ends the stale leases of others, which sets their rooms free."""
+        renewed = self._execute(
+            "UPDATE nodes SET renewed_at = now(), steady_since = CASE"
+            f" WHEN renewed_at < {_ago(BREAK_SECONDS)} THEN now() ELSE steady_since END"
+            f" WHERE id = ? RETURNING steady_since < {_ago(STEADY_SECONDS)}",
+            (node,),
+        ).fetchone()
+        if renewed and renewed[0]:
+            self._execute(
+                "DELETE FROM nodes WHERE id IN (SELECT id FROM nodes"
+                f" WHERE renewed_at < {_ago(LEASE_SECONDS)} FOR UPDATE SKIP LOCKED)"
+            )
+
+    def call_roll(self, node: int, claiming: bool, in_doubt: list[str]) -> Roll:
+        """Once its transaction is known to have been committed, `confirm` must follow."""
+        alive = [each for (each,) in self._execute("SELECT id FROM nodes")]
+        (played,) = self._execute("SELECT matches_played FROM totals").fetchone()
+        closed = []
+        if in_doubt:
+            query = "SELECT unnest(?::text[]) EXCEPT SELECT code FROM rooms WHERE code = ANY(?)"
+            closed = [code for (code,) in self._execute(query, (in_doubt, in_doubt))]
+        claimed = self._claim(node, CLAIMED_AT_ONCE * claiming) if node in alive else []
+        return Roll(alive, played, closed, claimed)
+
+    def confirm(self) -> None:
+        self._unconfirmed = []
+
+    def release(self, node: int, code: str, epoch: int) -> None:
+        self._execute(
+            "UPDATE rooms SET node = NULL WHERE code = ? AND epoch = ? AND node = ?",
+            (code, epoch, node),
+        )
+
+    def room_of(self, player: str) -> str | None:
+        query = "SELECT room FROM seats WHERE player = ? AND reserved_until IS NULL"
+        row = self._execute(query, (player,)).fetchone()
+        return row[0] if row else None
+
+    def reserve_seats(self, code: str, players: Sequence[str]) -> HeldSeat | None:
+        """Gives a seat that one of them has elsewhere, if any: then call `free_reserved`."""
+        for player in sorted(players):
+            reserved = self._execute(
+                f"INSERT INTO seats VALUES (?, ?, {_ago(-RESERVATION_SECONDS)})"
+                " ON CONFLICT (player) DO UPDATE"
+                " SET room = excluded.room, reserved_until = excluded.reserved_until"
+                " WHERE seats.reserved_until < now()",
+                (player, code),
+            )
+            if not reserved.rowcount:
+                query = "SELECT room, reserved_until IS NOT NULL FROM seats WHERE player = ?"
+                held = HeldSeat(*self._execute(query, (player,)).fetchone())
+                if held.room != code:
+                    return held
+        return None
+
+    def free_reserved(self, code: str, players: list[str]) -> None:
+        self._execute(
+            "DELETE FROM seats WHERE room = ? AND player = ANY(?) AND reserved_until IS NOT NULL",
+            (code, players),
+        )
+
+    def set_seats(self, code: str, epoch: int, players: list[str]) -> None:
+        self.rooms.hold(code, epoch)
+        self._execute(
+            "WITH freed AS (DELETE FROM seats"
+            " WHERE room = ? AND player <> ALL(?) AND reserved_until IS NULL)"
+            " INSERT INTO seats SELECT unnest(?::text[]), ?"
+            " ON CONFLICT (player) DO UPDATE SET room = excluded.room, reserved_until = NULL",
+            (code, players, players, code),
+        )
+
+    def _claim(self, node: int, most: int) -> list[SavedRoom]:
+        claimed = self._execute(
+            "WITH free AS (SELECT code FROM rooms WHERE node IS NULL"
+            " ORDER BY number LIMIT ? FOR UPDATE SKIP LOCKED)"
+            " UPDATE rooms SET node = ?, epoch = epoch + 1 WHERE code IN (SELECT code FROM free"
+            " UNION SELECT code FROM rooms WHERE node = ? AND code = ANY(?)) RETURNING code",
+            (most, node, node, self._unconfirmed),
+        )
+        self._unconfirmed = [code for (code,) in claimed]
+        return self.rooms.load(self._unconfirmed) if self._unconfirmed else []
+
+
+def _ago(seconds: float) -> str:
+    return f"now() - interval '{seconds} seconds'"

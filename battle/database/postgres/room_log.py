@@ -1,0 +1,98 @@
+"""Rooms in PostgreSQL. Every write locks its room's row, so it is before a takeover or fenced."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from battle.database.interfaces import FIRST_EPOCH, Fenced, SavedMatch, SavedMove, SavedRoom
+from battle.database.sql.statements import Execute, as_text
+
+
+def _owned(code: str = "?", epoch: str = "?") -> str:
+    """The fence: a condition whose values are the code, the epoch and the writer's node."""
+    return f"code = {code} AND epoch = {epoch} AND node IS NOT DISTINCT FROM ?"
+
+
+class PostgresRoomLog:
+    def __init__(self, execute: Execute) -> None:
+        # The id under which this process holds its lease. A server that runs alone has none.
+        self.node: int | None = None
+        self._execute = execute
+
+    def claim_rooms(self) -> list[SavedRoom]:
+        claimed = self._execute(
+            "UPDATE rooms SET epoch = epoch + 1, node = ? RETURNING code", (self.node,)
+        )
+        return self.load([code for (code,) in claimed])
+
+    def load(self, codes: list[str]) -> list[SavedRoom]:
+        rooms = []
+        for code, epoch, state, match_id, setup, moves, result, ended_at in self._execute(
+            "SELECT code, epoch, state, match, rooms.setup, coalesce(matches.moves,"
+            " (SELECT '[' || string_agg(move, ',' ORDER BY moves.state) || ']' FROM moves"
+            " WHERE moves.match = rooms.match), '[]'), result, coalesce(ended_at, 0)"
+            " FROM rooms LEFT JOIN matches ON id = match WHERE code = ANY(?) ORDER BY rooms.number",
+            (codes,),
+        ):
+            read = msgspec.json.decode
+            match = match_id and SavedMatch(
+                match_id, read(setup), moves, result and read(result), ended_at
+            )
+            rooms.append(SavedRoom(code, epoch, state, match))
+        return rooms
+
+    def create(self, code: str, state: str) -> None:
+        created = self._execute(
+            "INSERT INTO rooms (code, epoch, node, state) SELECT ?, ?, ?, ? WHERE ?::bigint IS NULL"
+            " OR EXISTS (SELECT FROM nodes WHERE id = ? FOR KEY SHARE) ON CONFLICT DO NOTHING",
+            (code, FIRST_EPOCH, self.node, state, self.node, self.node),
+        )
+        if not created.rowcount:
+            # It may be this node's own, from a commit whose answer was lost.
+            self.hold(code, FIRST_EPOCH)
+
+    def hold(self, code: str, epoch: int) -> None:
+        """Raises Fenced, or else keeps the room from a takeover until the transaction ends."""
+        query = f"SELECT 1 FROM rooms WHERE {_owned()} FOR SHARE"
+        if not self._execute(query, (code, epoch, self.node)).rowcount:
+            raise Fenced
+
+    def save(self, code: str, epoch: int, state: str, match: SavedMatch | None) -> None:
+        match_id, setup = (match.id, as_text(match.setup)) if match else (None, None)
+        saved = self._execute(
+            "UPDATE rooms SET state = ?, match = ?, setup = ?"
+            f" FROM (SELECT match AS earlier FROM rooms WHERE code = ?) AS was WHERE {_owned()}"
+            " RETURNING earlier",
+            (state, match_id, setup, code, code, epoch, self.node),
+        ).fetchone()
+        if not saved:
+            raise Fenced
+        if saved[0] not in (None, match_id):
+            self._execute("DELETE FROM moves WHERE match = ?", saved)
+
+    def append(self, moves: Sequence[SavedMove]) -> None:
+        """One statement for any number. As JSON, each is an array of SavedMove's fields."""
+        (held,) = self._execute(
+            "WITH held AS (SELECT given FROM jsonb_array_elements(?::jsonb) AS given"
+            f" JOIN rooms ON {_owned('given->>0', '(given->1)::bigint')} FOR SHARE OF rooms),"
+            " added AS (INSERT INTO moves SELECT given->>2, (given->3)::bigint,"
+            " jsonb_build_array(given->4, given->5) FROM held ON CONFLICT DO NOTHING)"
+            " SELECT count(*) FROM held",
+            (msgspec.json.encode(moves).decode(), self.node),
+        ).fetchone()
+        if held != len(moves):
+            raise Fenced
+
+    def delete(self, code: str, epoch: int) -> None:
+        deleted = self._execute(
+            f"WITH room AS (DELETE FROM rooms WHERE {_owned()} RETURNING code, match),"
+            " freed AS (DELETE FROM seats USING room WHERE seats.room = room.code),"
+            " dropped AS (DELETE FROM moves USING room WHERE moves.match = room.match)"
+            " SELECT 1 FROM room",
+            (code, epoch, self.node),
+        )
+        if not deleted.rowcount and self.exists(code):
+            raise Fenced
+
+    def exists(self, code: str) -> bool:
+        return bool(self._execute("SELECT 1 FROM rooms WHERE code = ?", (code,)).rowcount)

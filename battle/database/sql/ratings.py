@@ -1,0 +1,117 @@
+"""Ratings, their history, and how often each pair has played today."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from battle.common.clock import DAY
+from battle.database.ratings import KEPT_POINTS, RatedPlayer, RatingHistory, SavedRating
+from battle.database.sql.statements import Execute
+from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK, Rating, rated, rested
+
+_RATING = ", ".join(SavedRating._fields)
+_REPLACE_RATING = ", ".join(f"{field} = excluded.{field}" for field in SavedRating._fields)
+_SPENT = f"matches >= {MATCHES_PER_PAIR}"
+
+
+class SqlRatings:
+    def __init__(self, execute: Execute) -> None:
+        self._execute = execute
+
+    def rated_player(self, player: str, game: str, date: float) -> RatedPlayer | None:
+        row = self._execute(
+            f"SELECT name, declared_bot, {_RATING} FROM players"
+            " LEFT JOIN ratings ON player = id AND game = ? WHERE id = ?",
+            (game, player),
+        ).fetchone()
+        if not row:
+            return None
+        name, declared_bot, *rating = row
+        saved = SavedRating() if rating[0] is None else SavedRating(*rating)
+        spent = self._execute(
+            f"SELECT high FROM rated_pairs WHERE day = ? AND low = ? AND {_SPENT}"
+            f" UNION ALL SELECT low FROM rated_pairs WHERE day = ? AND high = ? AND {_SPENT}",
+            (int(date // DAY), player) * 2,
+        )
+        return RatedPlayer(name, bool(declared_bot), saved, tuple(other for (other,) in spent))
+
+    def histories(self, player: str) -> list[RatingHistory]:
+        rows = self._execute(
+            f"SELECT game, {_RATING} FROM ratings WHERE player = ? ORDER BY game", (player,)
+        )
+        return [
+            RatingHistory(game, SavedRating(*rating), self._points(player, game))
+            for game, *rating in list(rows)
+        ]
+
+    def leaders(self, game: str, declared_bots: bool, count: int) -> list[tuple[str, SavedRating]]:
+        rows = self._execute(
+            f"SELECT name, {_RATING} FROM ratings JOIN players ON id = player WHERE game = ?"
+            f" AND matches >= {MATCHES_TO_RANK} AND declared_bot = ? ORDER BY value DESC LIMIT ?",
+            (game, int(declared_bots), count),
+        )
+        return [(name, SavedRating(*rating)) for name, *rating in rows]
+
+    def rate(
+        self, game: str, players: Sequence[str], winner: int | None, date: float
+    ) -> dict[str, Any]:
+        """Only for `record_match`, which calls it once a match. Gives the fields of `Rated`."""
+        pair = [each for player in players if (each := self.rated_player(player, game, date))]
+        if len(pair) < 2:
+            return {"unrated": "aborted"}
+        if pair[0].declared_bot != pair[1].declared_bot:
+            return {"unrated": "mixed"}
+        if players[1] in pair[0].spent:
+            return {"unrated": "pair_limit", "lastToday": True}
+        today = self._count_pair(players, int(date // DAY))
+        old = [each.rating for each in pair]
+        now = [rested(Rating(*each[:3]), int(max(0, date - each.rated_at) // DAY)) for each in old]
+        changes = []
+        for seat, player in enumerate(players):
+            score = 0.5 if winner is None else float(winner == seat)
+            after = rated(now[seat], [(now[1 - seat], score)])
+            new = SavedRating(*after, old[seat].matches + 1, date)
+            self._save(player, game, new)
+            changes.append(
+                {"rating": new.shown, "change": round(new.value) - round(old[seat].value)}
+            )
+        return {"changes": changes, "lastToday": today == MATCHES_PER_PAIR}
+
+    def _points(self, player: str, game: str) -> list[tuple[float, int]]:
+        rows = self._execute(
+            "SELECT rated_at, value FROM rating_history WHERE player = ? AND game = ?"
+            " ORDER BY matches",
+            (player, game),
+        )
+        return [(date, value) for date, value in rows]
+
+    def _count_pair(self, players: Sequence[str], day: int) -> int:
+        (count,) = self._execute(
+            "INSERT INTO rated_pairs (day, low, high, matches) VALUES (?, ?, ?, 1)"
+            " ON CONFLICT (day, low, high) DO UPDATE SET matches = rated_pairs.matches + 1"
+            " RETURNING matches",
+            (day, *sorted(players)),
+        ).fetchone()
+        # Each match deletes two old rows and adds at most one, so no sweep is ever needed.
+        self._execute(
+            "DELETE FROM rated_pairs WHERE (day, low, high) IN"
+            " (SELECT day, low, high FROM rated_pairs WHERE day < ? LIMIT 2)",
+            (day - 1,),
+        )
+        return int(count)
+
+    def _save(self, player: str, game: str, rating: SavedRating) -> None:
+        self._execute("UPDATE players SET visitor = 0 WHERE id = ? AND visitor = 1", (player,))
+        self._execute(
+            f"INSERT INTO ratings (player, game, {_RATING}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            f" ON CONFLICT (player, game) DO UPDATE SET {_REPLACE_RATING}",
+            (player, game, *rating),
+        )
+        self._execute(
+            "INSERT INTO rating_history (player, game, matches, rated_at, value)"
+            " VALUES (?, ?, ?, ?, ?)",
+            (player, game, rating.matches, rating.rated_at, round(rating.value)),
+        )
+        self._execute(
+            "DELETE FROM rating_history WHERE player = ? AND game = ? AND matches <= ?",
+            (player, game, rating.matches - KEPT_POINTS),
+        )

@@ -1,0 +1,174 @@
+"""Opening matches.db, and never writing to one that we could only make worse."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from battle.common.refusal import Refusal
+from battle.database.sql.accounts import SqlAccounts
+from battle.database.sql.moderation import SqlModeration
+from battle.database.sql.seasons import SqlSeasons
+from battle.database.sql.tournaments import SqlTournaments
+from battle.database.sqlite.migrations import SCHEMA_VERSION, migrate
+from battle.database.sqlite.room_log import SqliteRoomLog
+
+FILE_NAME = "matches.db"
+APPLICATION_ID = int.from_bytes(b"BTSH")
+# Checking this much takes under a tenth of a second. A larger file is checked after the start.
+CHECKED_AT_START_BYTES = 16 * 1024 * 1024
+# With less free than this, SQLite's "disk I/O error" means that the disk is full.
+FULL_DISK_BYTES = 1024 * 1024
+
+
+class SqliteDatabase:
+    """For use from one thread at a time, apart from `check` and `stop_checking`."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self._path = path
+        self._damage: Refusal | None = None
+        self._checking = True
+        with self.opening():
+            if not path.exists():
+                _create(path)
+            self._checked = self._admit()
+            self.connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self.connection.execute("PRAGMA journal_mode = WAL")
+            self.connection.execute("PRAGMA synchronous = FULL")
+            self.connection.execute("PRAGMA temp_store = MEMORY")
+            self.connection.create_function("least", 2, min, deterministic=True)
+            migrate(self.connection)
+            self._opened = path.stat()
+        self.rooms = SqliteRoomLog(self.connection)
+        self.accounts = SqlAccounts(self.connection.execute)
+        self.tournaments = SqlTournaments(self.connection.execute)
+        self.moderation = SqlModeration(self.connection.execute)
+        self.seasons = SqlSeasons(self.connection.execute)
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Turns whatever goes wrong at a start into a Refusal that says what to do."""
+        path = self._path
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            full = shutil.disk_usage(path.parent).free < FULL_DISK_BYTES
+            cause = "the disk is full. Free some space, and start again" if full else error
+            raise Refusal("storage_failed", f"Cannot open {path}: {cause}.") from None
+        except (sqlite3.DatabaseError, LookupError, ValueError) as error:
+            raise _damaged(path, str(error)) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        connection = self.connection
+        if connection.in_transaction:
+            connection.execute("SAVEPOINT part")
+            try:
+                yield
+            except Exception:
+                # After a fault of the disk, SQLite may have undone everything already.
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK TO part")
+                raise
+            return
+        if self._damage:
+            raise OSError(self._damage.message)
+        # A deleted file goes on taking writes, which nobody will ever read.
+        if not os.path.samestat(self._opened, os.stat(self.name)):
+            raise OSError("it has been replaced by another file")
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def is_transient(self, error: Exception) -> bool:
+        # SQLITE_ERROR is for a statement that cannot run. DatabaseError itself is for damage.
+        if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            return getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
+        return isinstance(error, OSError)
+
+    def check(self) -> None:
+        """Look through a file that was too large for that at the start. Damage stops all writes."""
+        if self._checked:
+            return
+        try:
+            with self.opening(), closing(read_only(self._path)) as reader:
+                reader.set_progress_handler(lambda: not self._checking, 100_000)
+                self._check_pages(reader)
+        except Refusal as refusal:
+            if refusal.code == "damaged_database":
+                self._damage = refusal
+
+    def stop_checking(self) -> None:
+        self._checking = False
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _admit(self) -> bool:
+        """Refuse a file that is not ours to write to, and say whether all of it was checked."""
+        path = self._path
+        with closing(read_only(self._path)) as reader:
+            if reader.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+                raise _damaged(path, "it is empty, or some other program's")
+            (version,) = reader.execute("PRAGMA user_version").fetchone()
+            if version > SCHEMA_VERSION:
+                raise Refusal(
+                    "newer_database",
+                    f"{path} has version {version}, and this server reads up to {SCHEMA_VERSION}. "
+                    "It has been left as it is: upgrade the server, or restore an older backup.",
+                )
+            if version == SCHEMA_VERSION and path.stat().st_size > CHECKED_AT_START_BYTES:
+                return False
+            self._check_pages(reader)
+            return True
+
+    def _check_pages(self, reader: sqlite3.Connection) -> None:
+        (verdict,) = reader.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise _damaged(self._path, " ".join(verdict.split()))
+
+
+def read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """For a command beside the server, or without one. It never changes the file."""
+    if not path.exists():
+        raise Refusal("not_found", f"There is no {path}, in which matches and seasons are kept.")
+    try:
+        with closing(read_only(path)) as file, closing(sqlite3.connect(":memory:")) as copy:
+            (version,) = file.execute("PRAGMA user_version").fetchone()
+            if version > SCHEMA_VERSION:
+                raise Refusal("newer_database", f"{path} is from a newer release: upgrade.")
+            if version < SCHEMA_VERSION:
+                file.backup(copy)
+                migrate(copy)
+            yield file if version == SCHEMA_VERSION else copy
+    except sqlite3.Error as error:
+        raise Refusal("storage_failed", f"Cannot read {path}: {error}.") from None
+
+
+def _damaged(path: Path, fault: str) -> Refusal:
+    return Refusal(
+        "damaged_database",
+        f"{path} is damaged ({fault}) and has been left as it is. Restore it from a backup, or "
+        f"move {path.name}* elsewhere to start with no players and no matches.",
+    )
+
+
+def _create(path: Path) -> None:
+    journal = Path(f"{path}-wal")
+    if journal.exists() and journal.stat().st_size:
+        raise _damaged(path, f"it is missing, but {journal.name} is there")
+    # Built aside, so that a crash here never leaves something that looks like a lost database.
+    fresh = path.with_suffix(".new")
+    fresh.unlink(missing_ok=True)
+    fresh.touch(mode=0o600)
+    with closing(sqlite3.connect(fresh)) as connection:
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    os.replace(fresh, path)

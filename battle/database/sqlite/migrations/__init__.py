@@ -1,0 +1,30 @@
+"""Brings a database of any earlier version up to date. A new one starts from version 0.
+
+A released migration never changes. To add one, write the next module and list it here.
+From the third on, PostgreSQL runs them too: see database/postgres/schema.py.
+"""
+
+from sqlite3 import Connection
+
+from battle.database.sqlite.migrations import (
+    v1_first_tables,
+    v2_player_ids,
+    v3_admin,
+    v4_ratings,
+    v5_tournaments,
+)
+
+# Each has `SCRIPT`, and `FUNCTIONS` that the script may call.
+MIGRATIONS = (v1_first_tables, v2_player_ids, v3_admin, v4_ratings, v5_tournaments)
+SCHEMA_VERSION = len(MIGRATIONS)
+
+
+def migrate(connection: Connection) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    for number, migration in enumerate(MIGRATIONS[version:], start=version + 1):
+        for function in migration.FUNCTIONS:
+            connection.create_function(function.__name__, -1, function)
+        with connection:
+            connection.executescript(
+                f"BEGIN IMMEDIATE; {migration.SCRIPT}; PRAGMA user_version = {number};"
+            )

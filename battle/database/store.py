@@ -1,0 +1,208 @@
+"""The reactor's side of the database: writes are grouped, and committed on a thread.
+
+The rooms change their state at once, queue the writes, and hand whatever would show the change to
+`when_saved`. So a crash, or a disk that refuses, can only lose what nobody has seen.
+
+A write that fails is one of three things. If the storage is at fault, everything waits while it is
+tried again. If the write is at fault, or is fenced, its writer is told and the rest go on.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from battle.common.refusal import Refusal
+from battle.common.saver import Saver
+from battle.common.side_thread import InThread
+from battle.database.interfaces import Database, SavedMove
+
+# A commit costs more than a move. Spacing them lets a busy server share one among many moves.
+COMMIT_SPACING_SECONDS = 0.01
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_log = Logger()
+
+
+def storage_failed() -> Refusal:
+    return Refusal(
+        "storage_failed",
+        "The server cannot save just now. Matches are paused until it can.",
+    )
+
+
+class Writer(Protocol):
+    """Its writes in one commit stand or fall together."""
+
+    def write_failed(self, error: Exception) -> None:
+        """For good. Those of its writes that are still queued have been dropped."""
+
+
+class _Unowned:
+    """For a write on which nothing else depends."""
+
+    def write_failed(self, error: Exception) -> None:
+        _log.failure("The database rejected a write:", Failure(error))
+
+
+_Write = tuple[Writer, SavedMove | Callable[[], object]]
+
+
+class _Batch:
+    def __init__(self) -> None:
+        self.writes: list[_Write] = []
+        self.waiting: deque[Callable[[], object]] = deque()
+
+
+class Store:
+    """Takes the methods of `rooms` and `accounts`, and calls them where they may block."""
+
+    def __init__(self, clock: IReactorTime, database: Database, in_thread: InThread) -> None:
+        self.rooms, self.accounts = database.rooms, database.accounts
+        self.moderation, self.seasons = database.moderation, database.seasons
+        self.saver = Saver(clock, database.name, self._commit_next, meanwhile="Matches are paused")
+        self.tournaments = database.tournaments
+        self.commits = 0
+        self._clock = clock
+        self._database = database
+        self._in_thread = in_thread
+        self._growing = _Batch()
+        self._committing: _Batch | None = None
+        self._next_commit_at = 0.0
+        self._closing = False
+
+    @property
+    def failing(self) -> bool:
+        return self.saver.failing
+
+    def write(
+        self,
+        writer: Writer | None,
+        method: Callable[P, object],
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> None:
+        """The arguments are read on the other thread, so they must never change."""
+        self.add(writer or _Unowned(), partial(method, *arguments, **keywords))
+
+    def add(self, writer: Writer, write: SavedMove | Callable[[], object]) -> None:
+        """Moves that follow each other, whatever their rooms, are appended in one call."""
+        if not self._growing.writes:
+            self.probe()
+        self._growing.writes.append((writer, write))
+
+    def probe(self) -> None:
+        """Commit soon, even with nothing to write, which shows whether the storage is there."""
+        if not self._closing:
+            self.saver.note_change(max(0.0, self._next_commit_at - self._clock.seconds()))
+
+    def when_saved(self, then: Callable[[], object]) -> None:
+        """Call `then` once everything written so far is on disk, in the order of asking."""
+        if self._growing.writes or self._growing.waiting:
+            self._growing.waiting.append(then)
+        elif self._committing:
+            self._committing.waiting.append(then)
+        else:
+            then()
+
+    async def read(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Sees everything written so far or, while the disk refuses, everything committed."""
+        if not self.failing:
+            await self.saver.saved()
+        return await self._run(partial(method, *arguments, **keywords))
+
+    async def transact(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """A change in a transaction of its own, for a caller who needs its answer. No retries."""
+
+        def change() -> T:
+            with self._database.transaction():
+                return method(*arguments, **keywords)
+
+        if self.failing or not await self.saver.saved():
+            raise storage_failed()
+        return await self._run(change)
+
+    async def close(self) -> None:
+        """Commit what is queued, giving a failing disk one more try."""
+        self._closing = True
+        await self.saver.close()
+        await self._in_thread(self._database.close)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        if self._closing:
+            raise Refusal("busy", "The server is stopping.")
+        try:
+            answer: T = await self._in_thread(work)
+        except Exception as error:
+            if not self._database.is_transient(error):
+                raise
+            if not self.failing:
+                _log.error("Cannot use {name}: {error}", name=self._database.name, error=error)
+            raise Refusal("storage_failed", "The server cannot use its database.") from None
+        return answer
+
+    def _commit_next(self) -> Deferred[Any]:
+        self._next_commit_at = self._clock.seconds() + COMMIT_SPACING_SECONDS
+        batch = self._committing = self._growing
+        self._growing = _Batch()
+        committed = self._in_thread(partial(self._commit, batch.writes))
+        committed.addCallback(self._committed, batch)
+        return committed.addErrback(self._refused, batch)
+
+    def _commit(self, writes: list[_Write]) -> dict[Writer, Exception]:
+        """On the thread. Gives the writers whose writes can never succeed."""
+        if self._attempt(writes) is None:
+            return {}
+        by_writer: dict[Writer, list[_Write]] = {}
+        for write in writes:
+            by_writer.setdefault(write[0], []).append(write)
+        with self._database.transaction():
+            errors = {writer: self._attempt(own) for writer, own in by_writer.items()}
+        return {writer: error for writer, error in errors.items() if error}
+
+    def _attempt(self, writes: list[_Write]) -> Exception | None:
+        try:
+            with self._database.transaction():
+                moves: list[SavedMove] = []
+                for _, write in writes:
+                    if isinstance(write, SavedMove):
+                        moves.append(write)
+                        continue
+                    if moves:
+                        self.rooms.append(moves)
+                        moves = []
+                    write()
+                if moves:
+                    self.rooms.append(moves)
+        except Exception as error:
+            if self._database.is_transient(error):
+                raise
+            return error
+        return None
+
+    def _committed(self, errors: dict[Writer, Exception], batch: _Batch) -> None:
+        self.commits += bool(batch.writes)
+        if errors:
+            self._growing.writes = [each for each in self._growing.writes if each[0] not in errors]
+        calls = batch.waiting
+        calls.extendleft(partial(writer.write_failed, error) for writer, error in errors.items())
+        # The batch stays in line meanwhile, so that what these calls ask for keeps its order.
+        while calls:
+            try:
+                calls.popleft()()
+            except Exception:
+                _log.failure("While announcing a saved change:")
+        self._committing = None
+
+    def _refused(self, failure: Failure, batch: _Batch) -> Failure:
+        batch.writes += self._growing.writes
+        batch.waiting += self._growing.waiting
+        self._growing, self._committing = batch, None
+        return failure

@@ -1,1 +1,0 @@
-"""From a connection's requests to the rooms: sessions, matchmaking and the listing."""

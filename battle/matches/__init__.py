@@ -1,0 +1,1 @@
+"""Duels and Gomoku: games, rooms, tournaments, and the cluster that shares them."""

@@ -1,0 +1,1 @@
+"""A connection's requests, and the parts that answer them."""

@@ -1,0 +1,147 @@
+"""One connection's requests, answered in the order in which they came."""
+
+from collections import deque
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from battle.common.refusal import Refusal
+from battle.database.store import storage_failed
+from battle.matches.lobby.lobby import Lobby
+from battle.matches.lobby.requests import Requests
+from battle.matches.matchmaking.outbox import Outbox, Peer
+from battle.people.identity import Player
+from battle.wire.client_messages import Request, as_plain
+from battle.wire.envelopes import Envelope
+from battle.wire.generated import rooms_pb2 as pb
+
+# Requests wait only behind a password or a read of the database, and no client needs this many.
+MAX_WAITING_REQUESTS = 500
+
+Handler = Callable[[Any], Coroutine[Any, Any, None] | None]
+
+_PONG = Envelope({"pong": {}})
+_log = Logger()
+
+
+def _ignore(_: str) -> None:
+    pass
+
+
+class Session:
+    """`address` is the key that limits count under. `extras` answer what is not about rooms."""
+
+    def __init__(self, lobby: Lobby, peer: Peer, address: str | None) -> None:
+        self.outbox = Outbox(peer, lobby.store)
+        self.extras: dict[str, Handler] = {}
+        self.on_greeting: Callable[[str], None] = _ignore
+        self._lobby = lobby
+        self._peer = peer
+        self._address = address
+        self._requests: Requests | None = None
+        self._waiting: deque[Request | Refusal] = deque()
+        self._busy = False
+        self.closed = False
+
+    @property
+    def player(self) -> Player:
+        return self._greeted().player
+
+    @property
+    def player_if_any(self) -> Player | None:
+        return self._requests.player if self._requests else None
+
+    def receive(self, request: Request | Refusal) -> None:
+        """A Refusal stands for a request that could not be read, and is sent back in its turn."""
+        if len(self._waiting) >= MAX_WAITING_REQUESTS:
+            self._peer.drop()
+        elif not self.closed:
+            self._waiting.append(request)
+            self._work()
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self._waiting.clear()
+        self.extras.clear()
+        self.on_greeting = _ignore
+        if self._requests:
+            self._requests.disconnect()
+
+    def _work(self) -> None:
+        while self._waiting and not self._busy:
+            try:
+                if (answering := self._answer(self._waiting.popleft())) is None:
+                    continue
+                # Most answers wait for nothing, and a Deferred would add a tenth to a move's time.
+                answering.send(None)
+            except StopIteration:
+                continue
+            except Refusal as refusal:
+                self.outbox.refuse(refusal)
+                continue
+            except Exception:
+                self._report(Failure())
+                continue
+            self._busy = True
+            Deferred.fromCoroutine(answering).addErrback(self._report).addCallback(self._go_on)
+
+    def _go_on(self, _: None) -> None:
+        self._busy = False
+        self._work()
+
+    def _report(self, failure: Failure) -> None:
+        refusal = failure.value
+        if not isinstance(refusal, Refusal):
+            _log.failure("While answering a request:", failure)
+            refusal = Refusal(
+                "server_error", "The server failed to answer that. It has been logged."
+            )
+        self.outbox.refuse(refusal)
+
+    def _answer(self, request: Request | Refusal) -> Coroutine[Any, Any, None] | None:
+        if isinstance(request, Refusal):
+            self.outbox.refuse(request)
+            return None
+        kind, body = request
+        if kind == "hello":
+            return self._hello(body)
+        if kind == "ping":
+            self.outbox.tell(_PONG)
+            return None
+        if kind == "peek_code":
+            return self._peek_code(body)
+        requests = self._greeted()
+        if kind in self.extras:
+            return self.extras[kind](body)
+        if self._lobby.store.failing:
+            raise storage_failed()
+        handler: Handler = getattr(requests, f"on_{kind}")
+        return handler(body)
+
+    def _greeted(self) -> Requests:
+        if self._requests is None:
+            raise Refusal("hello_first", "Say hello first, with a name or a token.")
+        return self._requests
+
+    async def _peek_code(self, request: pb.Code) -> None:
+        asker = self._requests.player.id if self._requests else None
+        self.outbox.tell(await self._lobby.players.devices.peek(request.code, self._address, asker))
+
+    async def _hello(self, hello: pb.Hello) -> None:
+        if self._requests:
+            raise Refusal("already_greeted", "This connection has already said hello.")
+        lobby = self._lobby
+        if lobby.store.failing:
+            raise storage_failed()
+        player, token = await lobby.players.greet(self._address, **as_plain(hello))
+        await lobby.directory.catch_up_on_player(player.id)
+        if not self.closed:
+            lobby.connections.check_may_add(player.id)
+            self._requests = Requests(lobby, player, self.outbox, self._address)
+            self.on_greeting(player.name)
+            await self._requests.welcome(token, by_code=bool(hello.code.strip()))

@@ -1,0 +1,1 @@
+"""Who is connected, and getting each of them a seat."""

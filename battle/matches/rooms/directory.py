@@ -1,0 +1,122 @@
+"""Which rooms there are, who sits where, and who waits for a quick match."""
+
+from collections.abc import Collection, Iterable
+
+from msgspec import Struct
+
+from battle.database.tournaments import Fixture
+from battle.matches.rooms.room import Phase, RoomState, Seat
+from battle.wire.envelopes import Plain
+
+
+class Summary(Struct, frozen=True):
+    """All that the lobby knows of a room."""
+
+    code: str
+    rules: str
+    password: str
+    quick: bool
+    phase: Phase
+    seats: tuple[Seat, ...]
+    people: tuple[str, ...]
+    away: tuple[str, ...]
+    # Those whose lines are in its chat, who may have left since.
+    speakers: tuple[str, ...]
+    spectators: int
+    turn_seconds: int
+    rated: bool
+    unrated: str
+    mixed: bool
+    fixture: Fixture | None
+
+    @property
+    def seeks_partner(self) -> bool:
+        return self.quick and len(self.seats) == 1
+
+    @property
+    def deserted(self) -> bool:
+        return len(self.away) == len(self.people)
+
+
+def summarize(room: RoomState, away: Collection[str], spectators: int) -> Summary:
+    return Summary(
+        room.code,
+        room.rules,
+        room.password,
+        room.quick,
+        room.phase,
+        room.seats,
+        tuple(room.people),
+        tuple(away),
+        tuple(sorted({line.author for line in room.chat})),
+        spectators,
+        room.turn_seconds,
+        room.rated,
+        room.unrated,
+        room.mixed,
+        room.fixture,
+    )
+
+
+def terms(room: RoomState | Summary, usual_turn_seconds: int) -> Plain:
+    return {
+        "turnSeconds": room.turn_seconds or usual_turn_seconds,
+        "rated": room.rated and not room.unrated,
+        "badges": [seat.badge for seat in room.seats],
+    }
+
+
+class Directory:
+    def __init__(self) -> None:
+        # Oldest first.
+        self.rooms: dict[str, Summary] = {}
+        # Rises with every change.
+        self.version = 0
+        self._seats: dict[str, Summary] = {}
+        self._queue: dict[str, Summary] = {}
+
+    @property
+    def seated(self) -> Iterable[str]:
+        return self._seats
+
+    def room_of(self, player: str) -> Summary | None:
+        return self._seats.get(player)
+
+    def showing(self, player: str) -> list[str]:
+        """The codes of the rooms that have their name, on a seat or in the chat."""
+        return [
+            room.code
+            for room in self.rooms.values()
+            if player in room.speakers or any(seat.player == player for seat in room.seats)
+        ]
+
+    def waiting_for(self, rules: str) -> list[Summary]:
+        """The quick matches whose player is here, those who have waited longest first."""
+        return [room for room in self._queue.values() if room.rules == rules and not room.away]
+
+    async def catch_up_on_room(self, code: str) -> None:
+        """With several nodes, a client may have heard of a room before this one has."""
+
+    async def catch_up_on_player(self, player: str) -> None:
+        """The same, for their seat."""
+
+    def update(self, room: Summary) -> None:
+        self._free_seats(room.code)
+        self.rooms[room.code] = room
+        self._seats.update(dict.fromkeys(room.people, room))
+        if room.seeks_partner:
+            self._queue[room.code] = room
+        else:
+            self._queue.pop(room.code, None)
+
+    def remove(self, code: str) -> None:
+        self._free_seats(code)
+        self.rooms.pop(code, None)
+        self._queue.pop(code, None)
+
+    def _free_seats(self, code: str) -> None:
+        self.version += 1
+        if room := self.rooms.get(code):
+            for player in room.people:
+                if self._seats.get(player) is room:
+                    del self._seats[player]

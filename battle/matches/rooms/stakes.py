@@ -1,0 +1,25 @@
+"""What is known of a rated room's next match before it begins."""
+
+from battle.common.clock import DAY
+from battle.matches.rooms.room import Room
+from battle.wire.envelopes import Plain
+
+
+def latest_badges(room: Room) -> list[Plain]:
+    badges = [seat.badge for seat in room.seats]
+    if room.match and (rated := room.match.rated):
+        for index, change in enumerate(rated["changes"]):
+            badges[index] = badges[index] | {"rating": change["rating"]}
+    return badges
+
+
+def why_unrated(room: Room, date: float) -> str:
+    """Empty if it will be rated. This only tells the players: the database decides at its end."""
+    first, second = room.seats
+    if first.declared_bot != second.declared_bot:
+        return "mixed"
+    spent = first.player in second.spent
+    if last := room.match:
+        same_day = last.setup["startedAt"] // DAY == date // DAY
+        spent = bool(same_day and last.rated and last.rated["lastToday"])
+    return "pair_limit" if spent else ""

@@ -1,0 +1,1 @@
+"""Who someone is: their devices, name and records, their attendance, and bans."""

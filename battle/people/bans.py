@@ -1,0 +1,53 @@
+"""Who is kept out: players by their id, names, and networks."""
+
+import time
+from collections.abc import Iterable
+from ipaddress import ip_address, ip_network
+
+from battle.common.clock import WallTime
+from battle.common.dates import iso_date
+from battle.common.names import name_key
+from battle.common.refusal import Refusal
+from battle.database.moderation import Ban, BanKind
+
+# Begins every refusal, so that a client can tell that trying again is no use.
+BANNED = "The operator has banned"
+
+
+class Bans:
+    """Each check raises a Refusal."""
+
+    def __init__(self, wall_time: WallTime = time.time) -> None:
+        self._wall_time = wall_time
+        self.replace(())
+
+    def replace(self, bans: Iterable[Ban]) -> None:
+        self._bans = {(ban.kind, ban.target): ban for ban in bans}
+        networks = (ip_network(target) for kind, target in self._bans if kind == "address")
+        # A look-up for each size of network, however many are banned.
+        self._sizes = {(network.version, network.prefixlen) for network in networks}
+
+    def check_player(self, player: str) -> None:
+        self._check("player", player, "banned", "you")
+
+    def check_name(self, name: str) -> None:
+        if self._bans:
+            self._check("name", name_key(name), "banned_name", "that name")
+
+    def check_address(self, host: str | None) -> None:
+        if not (self._sizes and host):
+            return
+        try:
+            address = ip_address(host.removeprefix("::ffff:"))
+        except ValueError:
+            return
+        for version, size in self._sizes:
+            if version == address.version:
+                network = ip_network((address.packed, size), strict=False)
+                self._check("address", str(network), "banned", "your address")
+
+    def _check(self, kind: BanKind, target: str, code: str, whom: str) -> None:
+        ban = self._bans.get((kind, target))
+        if ban is not None and ban.holds(self._wall_time()):
+            until = "" if ban.until is None else f" until {iso_date(int(ban.until))}"
+            raise Refusal(code, f"{BANNED} {whom}{until}. {ban.reason}".strip())

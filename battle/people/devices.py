@@ -1,0 +1,147 @@
+"""One player on several devices: the codes that add one, and the list of them."""
+
+import hashlib
+
+from twisted.internet.interfaces import IReactorTime
+
+from battle.common.clock import WallTime
+from battle.common.codes import clean_code, random_code
+from battle.common.dates import iso_date
+from battle.common.qr import clean_page, qr_rows
+from battle.common.rates import RatePerKey
+from battle.common.refusal import Refusal
+from battle.common.text import printable
+from battle.database.devices import DeviceList, SavedCode, SavedDevice
+from battle.database.store import Store
+from battle.wire.envelopes import Envelope
+
+LINK_SECONDS = 600
+# 55 bits for ten minutes, and 110 for good: too many to guess, even with the hashes in hand.
+LINK_CODE_LENGTH = 12
+RECOVERY_CODE_LENGTH = 24
+# So many at once, refilled over so many seconds. A class's typos fit in its address's share.
+WRONG_CODES_PER_ADDRESS = 30, 300
+# A QR code takes some milliseconds to draw.
+NEW_CODES_PER_PLAYER = 5, 60
+NEW_CODES_PER_ADDRESS = 120, 60
+MAX_LABEL_LENGTH = 48
+
+_GROUP = 4
+_ID_LENGTH = 16
+
+
+class DeviceDesk:
+    """An `address` is the key that limits count under."""
+
+    def __init__(self, clock: IReactorTime, wall_time: WallTime, store: Store) -> None:
+        self._clock = clock
+        self._wall_time = wall_time
+        self._store = store
+        self._saved = store.accounts.devices
+        self._wrong_codes = RatePerKey(*WRONG_CODES_PER_ADDRESS)
+        self.codes_by_player = RatePerKey(*NEW_CODES_PER_PLAYER)
+        self._codes_by_address = RatePerKey(*NEW_CODES_PER_ADDRESS)
+
+    def new_link(self, player: str, address: str | None, page: str) -> Envelope:
+        page = clean_page(page)
+        code = self._new_code(player, address, LINK_CODE_LENGTH, LINK_SECONDS)
+        url = f"{page}#link={code}"
+        link = {"code": code, "url": url, "qr": qr_rows(url), "expiresInMs": LINK_SECONDS * 1000}
+        return Envelope({"deviceLink": link})
+
+    def new_recovery_code(self, player: str, address: str | None) -> Envelope:
+        code = self._new_code(player, address, RECOVERY_CODE_LENGTH, None)
+        return Envelope({"recoveryCode": {"code": code}})
+
+    async def peek(self, code: str, address: str | None, asker: str | None) -> Envelope:
+        player, name = await self._owner(code, address)
+        return Envelope({"codeOwner": {"name": name, "you": player == asker}})
+
+    async def redeem(self, code: str, address: str | None, device: SavedDevice) -> None:
+        # A read comes first, so that a wrong guess costs no commit.
+        await self._owner(code, address)
+        if not await self._store.transact(self._saved.redeem, hash_of(clean_code(code)), device):
+            raise _unknown_code()
+
+    async def listing(self, player: str) -> Envelope:
+        return _view(await self._store.read(self._saved.of, player))
+
+    async def revoke(self, player: str, device: str) -> None:
+        await self._store.transact(self._revoke, player, device)
+
+    def _revoke(self, player: str, device: str) -> None:
+        """One transaction, or two devices could revoke each other and leave no way in."""
+        devices, recovery = self._saved.of(player)
+        token_hash = {device_id(each.token_hash): each.token_hash for each in devices}.get(device)
+        if token_hash is None:
+            raise Refusal("unknown_device", "You have no such device.")
+        if len(devices) == 1 and recovery is None:
+            raise Refusal(
+                "last_device", "That is your only way back in: save a recovery code first."
+            )
+        self._saved.revoke(player, token_hash)
+
+    def _new_code(self, player: str, address: str | None, length: int, seconds: int | None) -> str:
+        now, date = self._clock.seconds(), self._wall_time()
+        if not (
+            self.codes_by_player.allows(player, now) and self._codes_by_address.allows(address, now)
+        ):
+            raise Refusal("too_fast", "That is too many codes at once: wait a moment.")
+        code = random_code(length)
+        saved = SavedCode(hash_of(code), player, date, seconds and date + seconds)
+        self._store.write(None, self._saved.save_code, saved)
+        return "-".join(code[start : start + _GROUP] for start in range(0, length, _GROUP))
+
+    async def _owner(self, code: str, address: str | None) -> tuple[str, str]:
+        self._count_guess(address, wrong=False)
+        code_hash = hash_of(clean_code(code))
+        owner = await self._store.read(self._saved.code_owner, code_hash, self._wall_time())
+        # Again, since guesses on other connections may have been counted meanwhile.
+        self._count_guess(address, wrong=owner is None)
+        if owner is None:
+            raise _unknown_code()
+        return owner
+
+    def _count_guess(self, address: str | None, wrong: bool) -> None:
+        # Loopback is not exempt here, since a proxy may hide everybody behind it.
+        if not self._wrong_codes.allows(address or "loopback", self._clock.seconds(), int(wrong)):
+            raise Refusal("too_many_attempts", "Too many wrong codes were tried: wait a minute.")
+
+
+def hash_of(secret: str) -> str:
+    # Tokens and codes are too random to guess, so they need no salt and no slow hash.
+    return hashlib.sha256(secret.strip().encode()).hexdigest()
+
+
+def device_id(token_hash: str) -> str:
+    return token_hash[:_ID_LENGTH]
+
+
+def clean_label(label: str) -> str:
+    """A program writes it, so it is cut short where a person's typing would be refused."""
+    return printable(" ".join(label.split())[:MAX_LABEL_LENGTH])
+
+
+def _view(saved: DeviceList) -> Envelope:
+    devices = [
+        {
+            "id": device_id(device.token_hash),
+            "label": device.label,
+            "addedAt": _date_if_known(device.added_at),
+            "seenAt": _date_if_known(device.seen_at),
+        }
+        for device in saved.devices
+    ]
+    recovery = _date_if_known(saved.recovery_made_at)
+    return Envelope({"devices": {"devices": devices, "recoveryMadeAt": recovery}})
+
+
+def _date_if_known(date: float | None) -> str:
+    return iso_date(int(date)) if date else ""
+
+
+def _unknown_code() -> Refusal:
+    return Refusal(
+        "unknown_code",
+        "That code is wrong, or no longer good. A link works once, within ten minutes.",
+    )

@@ -1,0 +1,99 @@
+"""A player is an id with a name. A secret token lets a device act as that player."""
+
+import secrets
+from dataclasses import dataclass
+
+from twisted.internet.interfaces import IReactorTime
+
+from battle.common.clock import HOUR, WallTime
+from battle.common.names import clean_name
+from battle.common.rates import RatePerKey
+from battle.common.refusal import Refusal
+from battle.database.devices import SavedDevice
+from battle.database.interfaces import SavedPlayer
+from battle.database.store import Store
+from battle.people.bans import Bans
+from battle.people.devices import DeviceDesk, clean_label, hash_of
+from battle.people.reserved_names import check_not_reserved
+
+ID_BYTES = 8
+TOKEN_BYTES = 24
+
+
+@dataclass(slots=True)
+class Player:
+    id: str
+    name: str
+    declared_bot: bool = False
+
+
+class Players:
+    def __init__(
+        self, clock: IReactorTime, wall_time: WallTime, store: Store, new_per_address: int
+    ) -> None:
+        self.bans = Bans()
+        self.devices = DeviceDesk(clock, wall_time, store)
+        self._clock = clock
+        self._wall_time = wall_time
+        self._store = store
+        self._newcomers = RatePerKey(new_per_address, HOUR)
+
+    async def greet(
+        self,
+        address: str | None,
+        *,
+        name: str = "",
+        token: str = "",
+        code: str = "",
+        bot: bool = False,
+        device: str = "",
+    ) -> tuple[Player, str]:
+        """The player whom the fields of a Hello name or make, and this device's token."""
+        code, known = code.strip(), token.strip()
+        token = known if known and not code else secrets.token_urlsafe(TOKEN_BYTES)
+        date = self._wall_time()
+        saved = SavedDevice(hash_of(token), clean_label(device), date, date)
+        if code:
+            await self.devices.redeem(code, address, saved)
+        if code or known:
+            player = await self._find(saved)
+        else:
+            player = self._create(name, address, saved)
+        if bot and not player.declared_bot:
+            player.declared_bot = True
+            self._store.write(None, self._store.accounts.declare_bot, player.id)
+        return player, token
+
+    def chosen_name(self, typed: str) -> str:
+        """A player who already has a name that this refuses keeps it."""
+        name = clean_name(typed)
+        check_not_reserved(name)
+        self.bans.check_name(name)
+        return name
+
+    def rename(self, player: Player, name: str) -> None:
+        player.name = name
+        self._store.write(None, self._store.accounts.rename_player, player.id, name)
+
+    def _create(self, name: str, address: str | None, device: SavedDevice) -> Player:
+        player, store = Player(secrets.token_hex(ID_BYTES), self.chosen_name(name)), self._store
+        if not self._newcomers.allows(address, self._clock.seconds()):
+            raise Refusal(
+                "too_many_players", "Too many new players have come from your address: try later."
+            )
+        saved = SavedPlayer(player.id, player.name, device.seen_at)
+        store.write(None, store.accounts.add_player, saved, device.token_hash, device.label)
+        return player
+
+    async def _find(self, device: SavedDevice) -> Player:
+        store, date = self._store, device.seen_at
+        found = await store.read(store.accounts.find_player, device.token_hash)
+        if found is None:
+            raise Refusal("unknown_token", "This server does not know that token: give a name.")
+        player, known = found
+        if date - player.seen_at > HOUR:
+            store.write(None, store.accounts.mark_seen, [player.id], date)
+        label = device.label or known.label
+        if date - known.seen_at > HOUR or label != known.label:
+            store.write(None, store.accounts.devices.mark_seen, device.token_hash, label, date)
+        return Player(player.id, player.name, player.declared_bot)

@@ -1,0 +1,41 @@
+"""The leaderboards as plain data, for the routes and the command line alike."""
+
+from collections.abc import Sequence
+
+from battle.common.names import caseless_key
+from battle.common.refusal import Refusal
+from battle.database.interfaces import Accounts
+from battle.database.moderation import Season, Seasons, Table
+from battle.people.profiles import rating_entry, totals_view
+from battle.rules.coop import standings
+from battle.wire.envelopes import Plain
+
+
+def read_table(
+    accounts: Accounts, seasons: Seasons, table: Table, season: Season | None, count: int
+) -> list[Plain]:
+    """Blocks. With no season, the table as it stands now."""
+    if season is not None:
+        return seasons.entries(table, season.number, count)
+    if table.by_rating:
+        rated = accounts.ratings.leaders(table.game, table.bots, count)
+        return [{"name": name, **rating_entry(rating)} for name, rating in rated]
+    leaders = accounts.leaders(table.game, table.bots, count)
+    return [{"name": name, **totals_view(record)} for name, record in leaders]
+
+
+def coop_entry(record: standings.Record) -> Plain:
+    return {field: getattr(record, field) for field in ("name", "points", "wins", "logins")}
+
+
+def season_named(seasons: Sequence[Season], name: str) -> Season | None:
+    key = caseless_key(name)
+    return next((each for each in seasons if caseless_key(each.name) == key), None)
+
+
+def find_season(seasons: Sequence[Season], name: str) -> Season:
+    if season := season_named(seasons, name):
+        return season
+    known = ", ".join(each.name for each in seasons)
+    hint = f"choose from {known}" if known else "none has ended yet"
+    raise Refusal("not_found", f"There is no season of that name: {hint}.")

@@ -1,1 +1,0 @@
-"""Who someone is: their devices, their name and their records."""

@@ -1,1 +1,0 @@
-"""What lasts: the leaderboard, the connection log and the match database."""
