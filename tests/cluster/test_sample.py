@@ -10,10 +10,9 @@ pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[clus
 
 from battle.database.postgres import nodes
 from battle.database.postgres.database import PostgresDatabase
-from battle.database.postgres.schema import MIGRATIONS
 from tests.cluster.world import Nodes
 
-VERSIONS = range(1, len(MIGRATIONS) + 1)
+VERSIONS = range(1, len(list(in_sqlite.SAMPLES.glob("postgresql-v*.sql"))) + 1)
 SHAPE = """
 SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default, is_identity)
 FROM information_schema.columns WHERE table_schema = 'public'

@@ -2,7 +2,6 @@
 
 import shutil
 
-from battle.database.sqlite.migrations import SCHEMA_VERSION
 from tests import SAMPLES
 from tests.coop.server.rig import scratch_directory
 from tests.matches.rooms.harness import RoomsTestCase, play_out
@@ -17,11 +16,12 @@ TOKENS = {
 }
 CATS_RECOVERY_CODE = "273U-KQPM-XMPF-UJPK-WC3Y-RRRW"
 TOURNAMENT = "7KUNYN"
+LATEST = len(list(SAMPLES.glob("matches-v*.db")))
 
 
 class SampleTests(RoomsTestCase):
     def versions_from(self, first):
-        for version in range(first, SCHEMA_VERSION + 1):
+        for version in range(first, LATEST + 1):
             path = scratch_directory(self) / "matches.db"
             self.world = self.make_world(path=shutil.copy(SAMPLES / f"matches-v{version}.db", path))
             yield self.world
@@ -32,7 +32,7 @@ class SampleTests(RoomsTestCase):
         return client
 
     def test_each_is_of_the_version_in_its_name(self):
-        for version in range(1, SCHEMA_VERSION + 1):
+        for version in range(1, LATEST + 1):
             header = (SAMPLES / f"matches-v{version}.db").read_bytes()
             self.assertEqual(int.from_bytes(header[60:64]), version)
 

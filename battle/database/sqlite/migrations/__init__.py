@@ -12,10 +12,11 @@ from battle.database.sqlite.migrations import (
     v3_admin,
     v4_ratings,
     v5_tournaments,
+    v6,
 )
 
 # Each has `SCRIPT`, and `FUNCTIONS` that the script may call.
-MIGRATIONS = (v1_first_tables, v2_player_ids, v3_admin, v4_ratings, v5_tournaments)
+MIGRATIONS = (v1_first_tables, v2_player_ids, v3_admin, v4_ratings, v5_tournaments, v6)
 SCHEMA_VERSION = len(MIGRATIONS)
 
 
