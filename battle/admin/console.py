@@ -68,18 +68,18 @@ class Console:
         if not (text := _sentence(request.text)):
             raise Refusal("bad_request", "The announcement is blank.")
         _note(f"announced: {text}")
-        return {"connections": sum(await self._broadcast(o.Announce(text)))}
+        return {"connections": sum(await self._broadcast(o.TellEveryone(text)))}
 
     @serve.register
     async def _kick(self, request: r.Kick, operator: Operator) -> Plain:
         message = f"The operator has disconnected you. {_sentence(request.reason)}".strip()
         found = await self._people.connections_of_one(request.who)
         _note(f"kicked {found[0]['name'] or found[0]['id']}")
-        await self._broadcast(o.Dismiss([each["id"] for each in found], message))
+        await self._broadcast(o.Disconnect([each["id"] for each in found], message))
         return {"connections": found}
 
     @serve.register
-    async def _ban(self, request: r.Ban, operator: Operator) -> Plain:
+    async def _ban(self, request: r.AddBan, operator: Operator) -> Plain:
         reason = _sentence(request.reason)
         until = None if request.seconds is None else self._wall_time() + request.seconds
         if request.address:
@@ -98,11 +98,11 @@ class Console:
         return bans_view(bans)
 
     @serve.register
-    async def _bans(self, request: r.Bans, operator: Operator) -> Plain:
+    async def _bans(self, request: r.ListBans, operator: Operator) -> Plain:
         return bans_view(await self._ban_list.in_force())
 
     @serve.register
-    async def _rename(self, request: r.Rename, operator: Operator) -> Plain:
+    async def _rename(self, request: r.RenamePerson, operator: Operator) -> Plain:
         name = clean_name(request.name)
         check_not_reserved(name)
         async with self._history:
@@ -134,18 +134,18 @@ class Console:
 
     @serve.register
     async def _new_game(self, request: r.NewGame, operator: Operator) -> Plain:
-        game: Plain = (await self._broadcast(o.NewGame(request.board, request.drawing)))[0]
+        game: Plain = (await self._broadcast(o.ReplaceGame(request.board, request.drawing)))[0]
         _note("began a new co-op game")
         return game
 
     @serve.register
     async def _reload(self, request: r.Reload, operator: Operator) -> Plain:
         _note("asked for a reload of the boards and certificates")
-        read: Plain = (await self._broadcast(o.Reload()))[0]
+        read: Plain = (await self._broadcast(o.RereadFiles()))[0]
         return read
 
     @serve.register
-    async def _season(self, request: r.Season, operator: Operator) -> Plain:
+    async def _season(self, request: r.EndSeason, operator: Operator) -> Plain:
         name, store = clean_name(request.name), self._store
         async with self._history:
             ended = await store.read(store.seasons.ended)
@@ -174,7 +174,7 @@ class Console:
         return {}
 
     @serve.register
-    async def _tournaments(self, request: r.Tournaments, operator: Operator) -> Plain:
+    async def _tournaments(self, request: r.ListTournaments, operator: Operator) -> Plain:
         return {"tournaments": await self._web_lobby().tournaments.unfinished()}
 
     @serve.register

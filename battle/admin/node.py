@@ -59,16 +59,16 @@ class Node:
                 return self._presence.describe(who)
             case o.Report():
                 return self._report()
-            case o.Announce(text):
+            case o.TellEveryone(text):
                 return self._presence.announce(text)
-            case o.Dismiss(ids, message):
+            case o.Disconnect(ids, message):
                 self._presence.dismiss(ids, Refusal("kicked", message))
             case o.ReadBans():
                 self.coop.bans.replace(await self.store.read(self.store.moderation.bans))
                 return self._presence.enforce(self.coop.bans)
             case o.RenamePlayer(player, name):
                 await self._rename_player(player, name)
-            case o.Reload():
+            case o.RereadFiles():
                 return await self.setup.reload()
             case _:
                 return await self._obey_in_coop(order)
@@ -81,7 +81,7 @@ class Node:
                 return await self._find_coop_name(name)
             case o.RelabelCoop(old, new, player):
                 await self._relabel_coop(old, new, player)
-            case o.NewGame(board, drawing):
+            case o.ReplaceGame(board, drawing):
                 return await self._new_game(board, drawing)
             case o.FollowSeasons(ended):
                 leaderboard.follow_seasons(ended)

@@ -27,13 +27,13 @@ class Report(Order, frozen=True):
     pass
 
 
-class Announce(Order, frozen=True):
+class TellEveryone(Order, frozen=True):
     """Answered with the number of connections."""
 
     text: str
 
 
-class Dismiss(Order, frozen=True):
+class Disconnect(Order, frozen=True):
     ids: list[str]
     message: str
 
@@ -63,12 +63,12 @@ class RenamePlayer(Order, frozen=True):
     name: str
 
 
-class NewGame(Order, frozen=True):
+class ReplaceGame(Order, frozen=True):
     board: str
     drawing: str
 
 
-class Reload(Order, frozen=True):
+class RereadFiles(Order, frozen=True):
     pass
 
 

@@ -8,8 +8,8 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 
 from battle.admin import orders as o
 from battle.admin.node import Node
+from battle.common.background import in_background
 from battle.matches.cluster.mesh import HERE, Mesh, Message, Unanswered
-from battle.matches.matchmaking.connections import unasked
 from battle.web.sockets.coop import CoopTable
 from battle.web.sockets.coop_relay import FarTable, no_coop_node
 
@@ -33,12 +33,12 @@ class OrderRelay:
         self._table = table
         mesh.on(Obey, lambda _, it: node.obey(it.order))
         # The order to read them may have been among what was lost.
-        mesh.on_greeting_heard.append(lambda: unasked(node.obey(o.ReadBans())))
+        mesh.on_greeting_heard.append(lambda: in_background(node.obey(o.ReadBans())))
 
     async def broadcast(self, order: o.Order) -> list[Any]:
         """This node's answer comes first."""
         nodes, coop_node = [HERE, *self._mesh.peers], self._coop_node
-        if isinstance(order, o.NewGame):
+        if isinstance(order, o.ReplaceGame):
             if coop_node is None:
                 raise no_coop_node()
             return await self._ask_all([coop_node], order)
@@ -68,7 +68,7 @@ class OrderRelay:
         try:
             return [await self._mesh.ask(node, Obey(order), ANSWER_SECONDS)]
         except Unanswered:
-            if node in self._mesh.peers or isinstance(order, o.NewGame):
+            if node in self._mesh.peers or isinstance(order, o.ReplaceGame):
                 raise
             # It has gone meanwhile, and its connections with it.
             return []

@@ -27,7 +27,7 @@ class Kick(Request, frozen=True):
     reason: str = ""
 
 
-class Ban(Request, frozen=True):
+class AddBan(Request, frozen=True):
     """Of a person, or else with `address` of a network."""
 
     who: str
@@ -40,11 +40,11 @@ class Unban(Request, frozen=True):
     who: str
 
 
-class Bans(Request, frozen=True):
+class ListBans(Request, frozen=True):
     pass
 
 
-class Rename(Request, frozen=True):
+class RenamePerson(Request, frozen=True):
     who: str
     name: str
 
@@ -70,7 +70,7 @@ class Reload(Request, frozen=True):
     pass
 
 
-class Season(Request, frozen=True):
+class EndSeason(Request, frozen=True):
     name: str
 
 
@@ -81,7 +81,7 @@ class Backup(Request, frozen=True):
     """
 
 
-class Tournaments(Request, frozen=True):
+class ListTournaments(Request, frozen=True):
     pass
 
 
@@ -95,16 +95,16 @@ AnyRequest = (
     | Status
     | Announce
     | Kick
-    | Ban
+    | AddBan
     | Unban
-    | Bans
-    | Rename
+    | ListBans
+    | RenamePerson
     | Identify
     | Remove
     | NewGame
     | Reload
-    | Season
+    | EndSeason
     | Backup
-    | Tournaments
+    | ListTournaments
     | CancelTournament
 )

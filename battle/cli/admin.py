@@ -47,8 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     ban.add_argument("--for", dest="time", help="such as 45m, 2h or 7d (default: until unban)")
     for each in (kick, ban):
         each.add_argument("--reason", default="", metavar="TEXT", help="what they are told")
-    command("bans", "List the bans in force.", lambda a: r.Bans())
-    rename = command("rename", "Change a name everywhere.", lambda a: r.Rename(a.who, a.name))
+    command("bans", "List the bans in force.", lambda a: r.ListBans())
+    rename = command("rename", "Change a name everywhere.", lambda a: r.RenamePerson(a.who, a.name))
     rename.add_argument("who", metavar="OLD", help=_WHO)
     rename.add_argument("name", metavar="NEW", help="a co-op entry of this name is added to")
     remove = command("remove", "Erase a player for good.", _remove)
@@ -57,11 +57,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     new_game = command("new-game", "End the co-op game with no winner, and begin one.", _new_game)
     new_game.add_argument("board", metavar="BOARD", nargs="?", help="a board's name, or a file")
     command("reload", "Read the boards and certificates again.", lambda a: r.Reload())
-    season = command("season", "Archive and reset every leaderboard.", lambda a: r.Season(a.name))
+    season = command(
+        "season", "Archive and reset every leaderboard.", lambda a: r.EndSeason(a.name)
+    )
     season.add_argument("name", metavar="NAME", help="for the season that ends")
     backup = command("backup", "Copy all the data.", lambda a: r.Backup())
     backup.add_argument("target", metavar="DIR", help="a new or empty folder")
-    command("tournaments", "List the unfinished tournaments.", lambda a: r.Tournaments())
+    command("tournaments", "List the unfinished tournaments.", lambda a: r.ListTournaments())
     cancel = command(
         "cancel-tournament", "Cancel a tournament.", lambda a: r.CancelTournament(a.id, a.erase)
     )
@@ -107,11 +109,11 @@ def _show_progress(text: str) -> None:
     print(f"{text}...", file=sys.stderr, flush=True)
 
 
-def _ban(arguments: Namespace) -> r.Ban:
+def _ban(arguments: Namespace) -> r.AddBan:
     seconds = None if arguments.time is None else _seconds(arguments.time)
     by_address = arguments.address is not None
     target = arguments.address if by_address else arguments.who
-    return r.Ban(target, by_address, seconds, arguments.reason)
+    return r.AddBan(target, by_address, seconds, arguments.reason)
 
 
 def _seconds(time: str) -> int:

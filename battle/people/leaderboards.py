@@ -24,7 +24,7 @@ def read_table(
     return [{"name": name, **totals_view(record)} for name, record in leaders]
 
 
-def coop_entry(record: standings.Record) -> Plain:
+def coop_entry(record: standings.CoopRecord) -> Plain:
     return {field: getattr(record, field) for field in ("name", "points", "wins", "logins")}
 
 

@@ -100,7 +100,7 @@ class BanTests(AdminTestCase):
         self.rig.coop.bans._wall_time = self.world.clock.seconds
         school = {"host": "192.0.2.1"}
         rude, classmate = self.web.player("Rude", **school), self.rig.playing("ann", **school)
-        self.assertEqual(self.admin(r.Ban("Rude", seconds=60))["disconnected"], 1)
+        self.assertEqual(self.admin(r.AddBan("Rude", seconds=60))["disconnected"], 1)
         self.assertEqual(rude.catch_up()[0]["error"]["code"], "banned")
         error, closed = self.web.open().send(hello={"token": rude.token})
         self.assertEqual((error["error"]["code"], closed), ("banned", {"closed": 1008}))
@@ -108,33 +108,33 @@ class BanTests(AdminTestCase):
         self.assertIn("banned", self.rig.connect().name(" Rude\u200b").message)
         self.assertFalse(classmate.closed)
         self.world.wait(61)
-        self.assertEqual(self.admin(r.Bans()), {"bans": []})
+        self.assertEqual(self.admin(r.ListBans()), {"bans": []})
         self.assertIn("welcome", self.web.open().send(hello={"token": rude.token})[0])
 
     def test_one_of_two_namesakes_is_banned_alone(self):
         first, second = self.web.player("Ann"), self.web.player("Ann")
-        self.assertEqual(len(self.refused(r.Ban("Ann")).candidates), 2)
-        self.admin(r.Ban(self.admin(r.Who())["connections"][0]["id"]))
+        self.assertEqual(len(self.refused(r.AddBan("Ann")).candidates), 2)
+        self.admin(r.AddBan(self.admin(r.Who())["connections"][0]["id"]))
         self.assertEqual((len(first.catch_up()), second.catch_up()), (2, []))
         self.assertIn("Welcome", self.rig.connect().name("Ann").message)
 
     def test_a_network(self):
         inside, outside = (self.rig.named("a", host=h) for h in ("::ffff:192.0.2.9", "192.0.3.9"))
-        self.admin(r.Ban(" 192.0.2.7/24", address=True))
+        self.admin(r.AddBan(" 192.0.2.7/24", address=True))
         self.assertEqual((inside.closed, outside.closed), (True, False))
         self.assertIn("banned your address", self.rig.connect("192.0.2.1").read().message)
         self.assertIn(b'"banned"', self.web.open("192.0.2.1").opening)
         self.admin(r.Unban("192.0.2.0/24"))
         self.assertFalse(self.rig.connect("192.0.2.1").closed)
         self.assertEqual(self.refused(r.Unban("192.0.2.0/24")).code, "not_found")
-        self.assertIn("neither", self.refused(r.Ban("school", address=True)).message)
+        self.assertIn("neither", self.refused(r.AddBan("school", address=True)).message)
 
     def test_a_name_with_a_variant_form_or_like_an_address_is_let_back(self):
         for name in ("ann \N{HEAVY BLACK HEART}\N{VARIATION SELECTOR-16}", "192.0.2.1"):
             self.web.player(name)
-            self.admin(r.Ban(name))
+            self.admin(r.AddBan(name))
             self.admin(r.Unban(name))
-            self.assertEqual(self.admin(r.Bans()), {"bans": []})
+            self.assertEqual(self.admin(r.ListBans()), {"bans": []})
 
 
 class NewGameTests(AdminTestCase):

@@ -42,7 +42,7 @@ class RenameTests(HistoryTestCase):
         self.win_coop("ann")
         client = self.rig.playing("ann")
         client.fire(*SHIPS[0])
-        self.admin(r.Rename("ann", "Ann"))
+        self.admin(r.RenamePerson("ann", "Ann"))
         self.assertEqual(self.rig.saved(), {"Ann": (2, 3)})
         self.assertNotIn(b'"ann"', self.files())
         self.assertIn("Your name is now Ann", client.ask(NEW).task)
@@ -52,16 +52,16 @@ class RenameTests(HistoryTestCase):
     def test_the_log_has_every_entry_under_the_new_name(self):
         self.win_coop("rude", "cy")
         before = self.rig.logged()
-        self.admin(r.Rename("rude", "Sam"))
+        self.admin(r.RenamePerson("rude", "Sam"))
         self.assertEqual(self.rig.logged(), [entry.replace("rude", "Sam") for entry in before])
         self.assertNotIn(b"rude", self.files())
 
     def test_a_browser_player_changes_in_rooms_chat_replays_and_past_seasons(self):
         ann, bob, match = self.win_duel()
         self.win_coop("ann", "cy")
-        self.admin(r.Season("Spring"))
+        self.admin(r.EndSeason("Spring"))
         self.assertEqual(self.standings("coop?season=spring"), {"ann": 1, "cy": 1})
-        self.admin(r.Rename("ann", "Anne"))
+        self.admin(r.RenamePerson("ann", "Anne"))
         room = bob.latest("room")
         self.assertEqual({seat["name"] for seat in room["seats"]}, {"Anne", "bob"})
         self.assertEqual(room["chat"][0]["name"], "Anne")
@@ -73,19 +73,19 @@ class RenameTests(HistoryTestCase):
     def test_a_browser_in_the_coop_game_is_counted_no_second_login(self):
         browser = self.web.player("ann")
         browser.send(joinCoop={})
-        self.admin(r.Rename("ann", "Anne"))
+        self.admin(r.RenamePerson("ann", "Anne"))
         views = [each["coop"] for each in browser.catch_up() if "coop" in each]
         self.assertEqual((views[-1]["you"], views[-1]["names"]), ("Anne", ["Anne"]))
         self.assertEqual(self.rig.saved(), {"Anne": (0, 1)})
 
     def test_another_case_is_only_suggested_and_a_bad_name_is_refused(self):
         self.rig.named("Ann")
-        self.assertIn("Did you mean Ann?", self.refused(r.Rename("ANN", "Bo")).message)
-        self.assertEqual(self.refused(r.Rename("Ann", "a\nb")).code, "bad_name")
+        self.assertIn("Did you mean Ann?", self.refused(r.RenamePerson("ANN", "Bo")).message)
+        self.assertEqual(self.refused(r.RenamePerson("Ann", "a\nb")).code, "bad_name")
 
     def test_a_name_that_looks_like_an_id_means_its_bearer(self):
         self.win_coop("ann", "coop:ann")
-        self.admin(r.Rename("coop:ann", "joker"))
+        self.admin(r.RenamePerson("coop:ann", "joker"))
         self.assertEqual(set(self.rig.saved()), {"ann", "joker"})
 
 
@@ -93,7 +93,7 @@ class RemoveTests(HistoryTestCase):
     def test_nothing_of_them_stays_and_their_opponent_keeps_everything(self):
         ann, bob, match = self.win_duel()
         self.win_coop("ann", "ann - WIN")
-        self.admin(r.Season("Spring"))
+        self.admin(r.EndSeason("Spring"))
         self.win_coop("ann", "cy")
         self.rig.playing("ann").fire(0, 0)
         self.admin(r.Remove("ann"))
@@ -148,13 +148,13 @@ class TournamentTests(AdminTestCase):
         code = ann.latest("tournament")["id"]
         for each in (ann, bob):
             each.send(tournament={"id": code, "join": {}})
-        self.admin(r.Rename("ann", "Anne"))
+        self.admin(r.RenamePerson("ann", "Anne"))
         self.admin(r.Remove("bob"))
         self.world.wait(KEPT_SECONDS + 1)
-        [listed] = self.admin(r.Tournaments())["tournaments"]
+        [listed] = self.admin(r.ListTournaments())["tournaments"]
         self.assertEqual((listed["id"], listed["organiser"]), (code, "Anne"))
         self.admin(r.CancelTournament(code.lower()))
-        self.assertEqual(self.admin(r.Tournaments()), {"tournaments": []})
+        self.assertEqual(self.admin(r.ListTournaments()), {"tournaments": []})
         self.assertNotRegex(str(ann.send(tournament={"id": code, "watch": {}})), r"\b(ann|bob)\b")
         self.assertEqual(self.refused(r.CancelTournament(code)).code, "wrong_phase")
 
@@ -163,15 +163,15 @@ class SeasonTests(HistoryTestCase):
     def test_every_table_starts_afresh_and_a_name_is_used_once(self):
         self.win_duel()
         self.win_coop("cy")
-        self.admin(r.Season("Spring"))
+        self.admin(r.EndSeason("Spring"))
         self.assertEqual((self.standings("coop"), self.standings("battleship")), ({}, {}))
-        self.assertIn("already", self.refused(r.Season(" SPRING ")).message)
+        self.assertIn("already", self.refused(r.EndSeason(" SPRING ")).message)
         self.assertEqual(self.web.get("/api/leaderboards/coop?season=Fall").status, 404)
 
     def test_nothing_changes_if_the_database_refuses(self):
         self.win_coop("cy")
         self.world.fill_disk()
-        self.assertEqual(self.refused(r.Season("Spring")).code, "storage_failed")
+        self.assertEqual(self.refused(r.EndSeason("Spring")).code, "storage_failed")
         self.world.fill_disk(False)
         self.assertEqual(self.rig.saved(), {"cy": (1, 1)})
 

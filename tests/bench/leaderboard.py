@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from battle.coop.files.leaderboard_file import FILE_NAME, encode_record, write_records
-from battle.rules.coop.standings import Record
+from battle.rules.coop.standings import CoopRecord
 from tests.bench.coop import SHIPS, one_board
 from tests.bench.figures import paced, peak_megabytes, percentile, report
 from tests.coop.server.speaker import LEADER, NEW
@@ -22,7 +22,9 @@ SECONDS = 20
 def write_leaderboard(directory):
     rng = Random(1)
     records = [
-        Record(f"player {number}", wins, wins * rng.randrange(49, 124), 1, "2026-01-01T00:00:00Z")
+        CoopRecord(
+            f"player {number}", wins, wins * rng.randrange(49, 124), 1, "2026-01-01T00:00:00Z"
+        )
         for number in range(NAMES)
         for wins in [rng.randrange(5)]
     ]

@@ -25,7 +25,7 @@ from battle.coop.files.season_files import (
     season_path,
     season_paths,
 )
-from battle.rules.coop.standings import Record, Standings
+from battle.rules.coop.standings import CoopRecord, Standings
 
 # Leaves the other half of the promised second for the write itself.
 LOGIN_SAVE_SECONDS = 0.5
@@ -90,7 +90,7 @@ class Leaderboard:
             self._encode(self.standings.count_win(name, points, now))
         self.saver.note_change()
 
-    async def leaders(self, season: int | None) -> list[Record]:
+    async def leaders(self, season: int | None) -> list[CoopRecord]:
         if season is None:
             return self.standings.top(LEADERS_SHOWN)
         return await self.past.leaders(season)
@@ -116,7 +116,7 @@ class Leaderboard:
     def _now(self) -> str:
         return iso_date(int(self._wall_time()))
 
-    def _encode(self, record: Record) -> None:
+    def _encode(self, record: CoopRecord) -> None:
         line = encode_record(record)
         self._file_bytes += len(line) - len(self._lines.get(record, b""))
         self._lines[record] = line

@@ -13,7 +13,7 @@ from battle.common.names import normal_name
 from battle.common.refusal import Refusal
 from battle.common.text import UNSAFE_CHARACTER, decode_text
 from battle.common.whole_file import replace_file
-from battle.rules.coop.standings import Record, Standings
+from battle.rules.coop.standings import CoopRecord, Standings
 
 FILE_NAME = "leaderboard.json"
 VERSION = 1
@@ -24,14 +24,14 @@ _FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": 
 
 
 class SavedLeaderboard(NamedTuple):
-    records: list[Record]
+    records: list[CoopRecord]
     # The number of the last game whose win they include.
     last_game: int = 0
     # How many ended before this one began.
     seasons: int = 0
 
 
-def encode_record(record: Record) -> bytes:
+def encode_record(record: CoopRecord) -> bytes:
     return (
         f'\n{{"name": {_quote(record.name)}, "wins": {record.wins}, "points": {record.points}, '
         f'"logins": {record.logins}, "seen": {_quote(record.seen)}}}'
@@ -61,7 +61,7 @@ def relabel_in_file(path: Path, old: str, new: str | None) -> None:
     data, records = path.read_bytes(), []
     for name in filter(None, (old, new)):
         if line := _line_of(name).search(data):
-            records.append(Record(**json.loads(line[1])))
+            records.append(CoopRecord(**json.loads(line[1])))
             before, after = data[: line.start()], data[line.end() :]
             data = before + after[1:] if after.startswith(b",") else before.rstrip(b",") + after
     if heir := Standings(records).relabel(records[0], new):
@@ -102,8 +102,8 @@ def read_leaderboard(path: Path) -> SavedLeaderboard:
 
 
 def _record(fields: dict[str, Any]) -> object:
-    """A player's object as a Record, and any other as it is."""
-    return Record(**fields) if fields.keys() == _FIELD_TYPES.keys() else fields
+    """A player's object as a CoopRecord, and any other as it is."""
+    return CoopRecord(**fields) if fields.keys() == _FIELD_TYPES.keys() else fields
 
 
 def _players_of(document: Any, path: Path) -> list[Any]:
@@ -123,7 +123,7 @@ def _players_of(document: Any, path: Path) -> list[Any]:
 
 def _fault_among(players: list[Any]) -> str | None:
     """Checks a field at a time, which is several times faster than a player at a time."""
-    if set(map(type, players)) - {Record}:
+    if set(map(type, players)) - {CoopRecord}:
         return f"does not have exactly the fields {', '.join(_FIELD_TYPES)}"
     for field, kind in _FIELD_TYPES.items():
         values = list(map(attrgetter(field), players))

@@ -16,7 +16,7 @@ from battle.coop.files.leaderboard_file import (
     read_leaderboard,
     relabel_in_file,
 )
-from battle.rules.coop.standings import Record, Standings
+from battle.rules.coop.standings import CoopRecord, Standings
 
 # On a page, of any game and any season.
 LEADERS_SHOWN = 100
@@ -52,9 +52,9 @@ class PastSeasons:
         self._in_thread = in_thread
         self._directory = directory
         # Reading 100,000 names takes half a second, and anybody may ask.
-        self._leaders: dict[int, list[Record]] = {}
+        self._leaders: dict[int, list[CoopRecord]] = {}
 
-    def leaders(self, season: int) -> Deferred[list[Record]]:
+    def leaders(self, season: int) -> Deferred[list[CoopRecord]]:
         if (known := self._leaders.get(season)) is not None:
             return succeed(known)
         return self._in_thread(partial(self._read_leaders, season))
@@ -66,7 +66,7 @@ class PastSeasons:
         """None erases the name."""
         return self._in_thread(partial(self._relabel, old, new))
 
-    def _read_leaders(self, season: int) -> list[Record]:
+    def _read_leaders(self, season: int) -> list[CoopRecord]:
         path = season_path(self._directory, season)
         if season not in self._leaders and path.exists():
             self._leaders[season] = Standings(read_leaderboard(path).records).top(LEADERS_SHOWN)

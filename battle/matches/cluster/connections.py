@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.matches.cluster.mesh import HERE, Mesh, Message
-from battle.matches.matchmaking.connections import Connections, unasked
+from battle.matches.matchmaking.connections import Connections
 from battle.matches.matchmaking.outbox import Outbox
 from battle.matches.rooms.commands import Arrive
 from battle.people.identity import Player
@@ -182,7 +183,7 @@ class SharedConnections(Connections):
         # Nothing would make up for its loss, and a device that was removed would stay connected.
         news = Dismiss(player, (refusal.code, refusal.message), device)
         for node in self._mesh.peers:
-            unasked(self._mesh.insist(node, news))
+            in_background(self._mesh.insist(node, news))
         super().dismiss(player, refusal, device)
 
     async def renamed(self, player: Player) -> None:
@@ -253,4 +254,4 @@ class SharedConnections(Connections):
             outbox.show(envelope)
         else:
             # The room may be this node's own, and in the middle of a command.
-            self._clock.callLater(0, lambda: unasked(ask_for_snapshot()))
+            self._clock.callLater(0, lambda: in_background(ask_for_snapshot()))

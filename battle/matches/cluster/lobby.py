@@ -7,6 +7,7 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
+from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.database.postgres.database import PostgresDatabase
 from battle.database.postgres.nodes import Roll
@@ -21,7 +22,6 @@ from battle.matches.cluster.rates import SharedRates
 from battle.matches.cluster.relay import RelayedRooms
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.matchmaking import partners
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.rooms.host import Hosting
 
 
@@ -129,4 +129,4 @@ class SharedLobby(Lobby):
             widenings = int((now - self._waiting_since[room.code]) // partners.WIDENING_SECONDS)
             reach = partners.REACHES[min(widenings, len(partners.REACHES) - 1)]
             if room.code not in self.directory.being_joined:
-                unasked(self.matchmaker.pair_waiting(room.people[0], reach, one_way=True))
+                in_background(self.matchmaker.pair_waiting(room.people[0], reach, one_way=True))

@@ -50,7 +50,7 @@ class Gone(Message, frozen=True):
     node: int
 
 
-class Answer(Message, frozen=True):
+class Answered(Message, frozen=True):
     question: int
     value: Any = None
     refusal: tuple[str, str] | None = None
@@ -109,7 +109,7 @@ class Mesh:
         self._encode = msgspec.msgpack.Encoder().encode
         self.on(Greeting, self._hear_greeting)
         self.on(Gone, self._hear_gone)
-        self.on(Answer, self._hear_answer)
+        self.on(Answered, self._hear_answer)
 
     @property
     def in_step(self) -> bool:
@@ -282,15 +282,15 @@ class Mesh:
             self._answer(result, node, question)
 
     def _answer(self, result: Any, node: int, question: int) -> None:
-        answer, source = Answer(question, result), None
+        answer, source = Answered(question, result), None
         if isinstance(result, Failure):
             refusal = result.value
             if not isinstance(refusal, Refusal):
                 _log.failure("While answering node {node}:", result, node=node)
                 refusal = Refusal("server_error", "The server failed. The cause is in its log.")
-            answer = Answer(question, refusal=(refusal.code, refusal.message))
+            answer = Answered(question, refusal=(refusal.code, refusal.message))
         elif isinstance(result, Envelope):
-            answer, source = Answer(question, result.message), result.source
+            answer, source = Answered(question, result.message), result.source
         if question:
             self.tell(node, answer, source)
 
@@ -298,7 +298,7 @@ class Mesh:
         for then in self.on_greeting_heard:
             then()
 
-    def _hear_answer(self, _: int, answer: Answer) -> None:
+    def _hear_answer(self, _: int, answer: Answered) -> None:
         if asked := self._questions.pop(answer.question, None):
             if answer.refusal:
                 asked[0].errback(Refusal(*answer.refusal))

@@ -4,11 +4,11 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from battle.common.background import in_background
 from battle.common.codes import clean_code
 from battle.common.refusal import Refusal
 from battle.matches.lobby.erasure import erase_player
 from battle.matches.lobby.lobby import Lobby
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.matchmaking.outbox import Outbox
 from battle.matches.rooms import commands as c
 from battle.matches.rooms import views
@@ -230,11 +230,11 @@ class Requests:
             self._outbox.show(whole)
             self._lobby.connections.watch(self._outbox, code)
         else:
-            unasked(self._lobby.rooms.send(code, c.Unwatch()))
+            in_background(self._lobby.rooms.send(code, c.Unwatch()))
 
     def _depart_if_gone(self) -> None:
         if self._own_room and self.player.id not in self._lobby.connections.players:
-            unasked(self._command(c.Depart(self.player.id)))
+            in_background(self._command(c.Depart(self.player.id)))
 
     def _count_remark(self) -> None:
         if not self._lobby.remarks.allows(self.player.id, self._lobby.clock.seconds()):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.background import in_background
 from battle.common.clock import DAY, HOUR, WallTime
 from battle.common.timer import Timer
 from battle.database.interfaces import Expiry
 from battle.database.store import Store
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.rooms.limits import RoomLimits
 
 # For a player with no counted match. Most are people who looked once.
@@ -36,12 +36,12 @@ class Retention:
         self._limits = limits
         self._players_in_use = players_in_use
         self._next = Timer(clock, self.start)
-        self._rest = Timer(clock, lambda: unasked(self._purge_batch()))
+        self._rest = Timer(clock, lambda: in_background(self._purge_batch()))
 
     def start(self) -> None:
         self._next.set(HOUR)
         # If the store refuses, it has logged the cause, and the next sweep tries again.
-        unasked(self._sweep())
+        in_background(self._sweep())
 
     def stop(self) -> None:
         self._next.cancel()

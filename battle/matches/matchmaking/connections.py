@@ -1,11 +1,8 @@
 """Who is connected, and to which of their connections each room's views go."""
 
-from collections.abc import Collection, Coroutine, Iterator, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
 
-from twisted.internet.defer import Deferred
-
+from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.matches.matchmaking.outbox import Outbox
@@ -18,16 +15,6 @@ from battle.wire.envelopes import Envelope
 
 # Tabs and devices, and the dead connections that a phone leaves until they time out.
 MAX_CONNECTIONS_PER_PLAYER = 16
-
-
-def unasked(work: Coroutine[Any, Any, object]) -> None:
-    """Start something that nobody waits for, so that nobody needs to hear of its refusal."""
-
-    async def quietly() -> None:
-        with suppress(Refusal):
-            await work
-
-    Deferred.fromCoroutine(quietly())
 
 
 class Connections:
@@ -86,7 +73,7 @@ class Connections:
         if code := outbox.watching:
             outbox.watching = None
             self._spectators[code].remove(outbox)
-            unasked(self.rooms.send(code, Unwatch()))
+            in_background(self.rooms.send(code, Unwatch()))
 
     def dismiss(self, player: str, refusal: Refusal, device: str | None = None) -> None:
         """Close all of a player's connections, or those of one device."""
@@ -120,4 +107,4 @@ class Connections:
 
     def match_ended(self, players: Sequence[str]) -> None:
         for player in filter(None, map(self.players.get, players)):
-            unasked(self._show_profile(player))
+            in_background(self._show_profile(player))

@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from battle.bots import LEVELS
+from battle.common.background import in_background
 from battle.common.clock import HOUR, WallTime
 from battle.common.codes import clean_code
 from battle.common.rates import RatePerKey
@@ -17,7 +18,6 @@ from battle.database.store import Store
 from battle.database.tournaments import Fixture
 from battle.matches.matchmaking import partners
 from battle.matches.matchmaking.codes import new_code
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.rooms import views
 from battle.matches.rooms.commands import Close, Leave, Sit
 from battle.matches.rooms.directory import Directory, Summary
@@ -121,7 +121,7 @@ class Matchmaker:
         await self.open(seat, address, RoomState("", rules, quick=True, rated=True, mixed=mixed))
         # If nobody else is waiting, it is the next to come who looks further and further afield.
         if others:
-            unasked(self._widen(seat.player))
+            in_background(self._widen(seat.player))
 
     async def pair_waiting(self, player: str, reach: float = inf, one_way: bool = False) -> None:
         """Move somebody who waits for a quick match to another who does.

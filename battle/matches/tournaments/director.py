@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
 from battle.database.store import Store
 from battle.database.tournaments import Entrant, Fixture, SavedGame, SavedTournament
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.tournaments import views
 from battle.matches.tournaments.changes import Changes
 from battle.matches.tournaments.limits import MAX_ROOM_FAILURES, SWISS
@@ -58,7 +58,7 @@ class Director:
         self._pool = pool
         self._waits: dict[str, _Wait] = {}
         self._being_directed: set[str] = set()
-        self._next_look = Timer(clock, lambda: unasked(self._look()))
+        self._next_look = Timer(clock, lambda: in_background(self._look()))
         self._looking = self._woken = self._stopped = False
 
     def wake(self) -> None:
@@ -86,7 +86,7 @@ class Director:
             running = {}
         self._waits = {code: wait for code, wait in self._waits.items() if code in running}
         for code in running.keys() - busy:
-            unasked(self._direct(code, running[code]))
+            in_background(self._direct(code, running[code]))
 
     async def _direct(self, code: str, version: int) -> None:
         """If a step is refused, as by a failing disk, the next look tries it again."""

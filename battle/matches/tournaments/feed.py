@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.background import in_background
 from battle.common.timer import Timer
-from battle.matches.matchmaking.connections import unasked
 from battle.matches.matchmaking.outbox import Outbox
 from battle.matches.tournaments.reader import Reader, Reading
 from battle.wire.envelopes import Envelope, Plain
@@ -27,7 +27,7 @@ class Feed:
         self._reader = reader
         # Whoever has waited longest comes first.
         self._followers: dict[Outbox, _Follower] = {}
-        self._refresh = Timer(clock, lambda: unasked(self._send_changes()))
+        self._refresh = Timer(clock, lambda: in_background(self._send_changes()))
         self._refreshing = False
 
     def watch(self, outbox: Outbox, player: str, reading: Reading | None) -> None:

@@ -11,7 +11,7 @@ from battle.common.refusal import Refusal
 
 
 @dataclass(slots=True, eq=False)
-class Record:
+class CoopRecord:
     name: str
     wins: int = 0
     points: int = 0
@@ -19,45 +19,45 @@ class Record:
     seen: str = ""  # ISO 8601 in UTC, which sorts as text.
 
 
-def _standing(record: Record) -> tuple[int, str]:
+def _standing(record: CoopRecord) -> tuple[int, str]:
     return -record.points, record.name
 
 
 class Standings:
-    def __init__(self, records: Iterable[Record] = ()) -> None:
+    def __init__(self, records: Iterable[CoopRecord] = ()) -> None:
         self._by_name = {record.name: record for record in records}
         self._ranking = sorted(self._by_name.values(), key=_standing)
         winless = (record for record in self._by_name.values() if not record.wins)
         self._winless_oldest_first = OrderedDict.fromkeys(sorted(winless, key=attrgetter("seen")))
         # Only the few names that are not their own key. An older file may hold several for one.
-        self._by_key: dict[str, list[Record]] = {}
+        self._by_key: dict[str, list[CoopRecord]] = {}
         for record in self._by_name.values():
             self._index(record)
 
     def __len__(self) -> int:
         return len(self._by_name)
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[CoopRecord]:
         """Best first."""
         return iter(self._ranking)
 
-    def find(self, name: str) -> Record | None:
+    def find(self, name: str) -> CoopRecord | None:
         return self._by_name.get(name)
 
-    def find_alike(self, name: str) -> Record | None:
+    def find_alike(self, name: str) -> CoopRecord | None:
         """The record of exactly this name, or else of one that looks the same."""
         key = name_key(name)
         return self.find(name) or self.find(key) or next(iter(self._by_key.get(key, ())), None)
 
-    def top(self, count: int) -> list[Record]:
+    def top(self, count: int) -> list[CoopRecord]:
         """Best points first, ties by name."""
         return self._ranking[:count]
 
-    def rank(self, record: Record) -> int:
+    def rank(self, record: CoopRecord) -> int:
         """Counted from 1."""
         return bisect_left(self._ranking, _standing(record), key=_standing) + 1
 
-    def count_login(self, name: str, when: str) -> Record:
+    def count_login(self, name: str, when: str) -> CoopRecord:
         record = self._by_name.get(name) or self._add(name)
         record.logins += 1
         record.seen = when
@@ -65,7 +65,7 @@ class Standings:
             self._winless_oldest_first.move_to_end(record)
         return record
 
-    def count_win(self, name: str, points: int, when: str) -> Record:
+    def count_win(self, name: str, points: int, when: str) -> CoopRecord:
         # A name that was forgotten in mid-game comes back: no limit is worth a win.
         record = self._by_name.get(name) or self.count_login(name, when)
         del self._ranking[self.rank(record) - 1]
@@ -76,7 +76,7 @@ class Standings:
         self._winless_oldest_first.pop(record, None)
         return record
 
-    def make_room(self) -> Record:
+    def make_room(self) -> CoopRecord:
         """Forget the longest-unseen name that has no win."""
         if not self._winless_oldest_first:
             raise Refusal(
@@ -87,7 +87,7 @@ class Standings:
         self._remove(record)
         return record
 
-    def relabel(self, record: Record, name: str | None) -> Record | None:
+    def relabel(self, record: CoopRecord, name: str | None) -> CoopRecord | None:
         """Move a record to another name, adding it to what that name has. None erases it."""
         self._remove(record)
         if name is None:
@@ -103,7 +103,7 @@ class Standings:
             self._winless_oldest_first.pop(heir, None)
         return heir
 
-    def _remove(self, record: Record) -> None:
+    def _remove(self, record: CoopRecord) -> None:
         self._winless_oldest_first.pop(record, None)
         del self._ranking[self.rank(record) - 1]
         del self._by_name[record.name]
@@ -124,13 +124,13 @@ class Standings:
             for rank, record in ranked
         )
 
-    def _add(self, name: str) -> Record:
-        record = self._by_name[name] = Record(name)
+    def _add(self, name: str) -> CoopRecord:
+        record = self._by_name[name] = CoopRecord(name)
         insort(self._ranking, record, key=_standing)
         self._winless_oldest_first[record] = None
         self._index(record)
         return record
 
-    def _index(self, record: Record) -> None:
+    def _index(self, record: CoopRecord) -> None:
         if (key := name_key(record.name)) != record.name:
             self._by_key.setdefault(key, []).append(record)

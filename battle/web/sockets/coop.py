@@ -17,7 +17,7 @@ from battle.matches.lobby.session import Handler, Session
 from battle.people.identity import Player
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.rules.coop.game import HIDDEN, MISS, CoopGame, CoopShot, Victory
-from battle.rules.coop.standings import Record
+from battle.rules.coop.standings import CoopRecord
 from battle.wire.client_messages import as_plain
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
@@ -49,7 +49,7 @@ class CoopTable:
     def new_guest(self, session: Session, address: str | None) -> "CoopGuest":
         return CoopGuest(self, session, address)
 
-    async def leaders(self, season: int | None) -> list[Record]:
+    async def leaders(self, season: int | None) -> list[CoopRecord]:
         return await self.coop.leaderboard.leaders(season)
 
     def roster_changed(self) -> None:

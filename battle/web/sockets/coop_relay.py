@@ -13,14 +13,14 @@ from typing import Any
 from msgspec import convert, to_builtins
 from twisted.internet.defer import Deferred
 
+from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
 from battle.coop.server.host import CoopHost
 from battle.matches.cluster.mesh import Mesh, Message
 from battle.matches.lobby.session import Handler, Session
-from battle.matches.matchmaking.connections import unasked
 from battle.people.identity import Player
-from battle.rules.coop.standings import Record
+from battle.rules.coop.standings import CoopRecord
 from battle.web.sockets.coop import CoopGuest, CoopTable
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
@@ -197,8 +197,8 @@ class FarTable(CoopTable):
     def new_guest(self, session: Session, address: str | None) -> CoopGuest:
         return FarGuest(self, session, address, next(self._numbers))
 
-    async def leaders(self, season: int | None) -> list[Record]:
-        return convert(await self.ask(CoopLeaders(season)), list[Record])
+    async def leaders(self, season: int | None) -> list[CoopRecord]:
+        return convert(await self.ask(CoopLeaders(season)), list[CoopRecord])
 
     def ask(self, question: Message) -> Deferred[Any]:
         if self.node is None:
@@ -216,7 +216,7 @@ class FarTable(CoopTable):
     def _found(self, node: int, news: CoopIsHere) -> None:
         self._node, self._players = node, news.players
         for guest in list(self.far_guests.values()) if news.afresh else ():
-            unasked(guest.rejoin())
+            in_background(guest.rejoin())
 
     def _pass_on(self, _: int, news: CoopNews) -> None:
         envelope = Envelope(news.message)
@@ -247,10 +247,10 @@ class FarGuest(CoopGuest):
 
     def follow_rename(self) -> None:
         if self.playing:
-            unasked(self._ask(CoopRename(self._number, self._session.player.name, None)))
+            in_background(self._ask(CoopRename(self._number, self._session.player.name, None)))
 
     def relabel(self, name: str) -> None:
-        unasked(self._ask(CoopRename(self._number, self._session.player.name, name)))
+        in_background(self._ask(CoopRename(self._number, self._session.player.name, name)))
 
     async def rejoin(self) -> None:
         if self.playing:

@@ -18,7 +18,7 @@ from battle.coop.files.leaderboard_file import (
     relabel_in_file,
     write_records,
 )
-from battle.rules.coop.standings import Record, Standings
+from battle.rules.coop.standings import CoopRecord, Standings
 from tests import SAMPLES
 from tests.coop.server.rig import Disk, scratch_directory
 
@@ -37,7 +37,7 @@ class LeaderboardTests(SynchronousTestCase):
         return Leaderboard(self.clock, self.clock.seconds, self.disk.run, self.directory, max_names)
 
     def open_with(self, names, max_names=100):
-        records = (Record(name, logins=1, seen="2025-01-01T00:00:00Z") for name in names)
+        records = (CoopRecord(name, logins=1, seen="2025-01-01T00:00:00Z") for name in names)
         leaderboard_file.write_records(self.path, [*map(leaderboard_file.encode_record, records)])
         return self.open(max_names=max_names)
 
@@ -67,7 +67,7 @@ class LeaderboardTests(SynchronousTestCase):
         for size, old, new in product((1, 2, 3), names, [*names, "new", None]):
             if old == new or old not in names[:size]:
                 continue
-            standings = Standings(Record(name, 1, 2, 3, "2026") for name in names[:size])
+            standings = Standings(CoopRecord(name, 1, 2, 3, "2026") for name in names[:size])
             write_records(self.path, list(map(encode_record, standings)))
             relabel_in_file(self.path, old, new)
             standings.relabel(standings.find(old), new)
