@@ -1,6 +1,6 @@
 """Text from outside: reading it as people save it, and showing it harmlessly."""
 
-import codecs
+import json
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -18,19 +18,10 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 def decode_text(data: bytes) -> str:
     """Read UTF-8 or UTF-16, without any byte order mark: joined files have several."""
     try:
-        return data.decode(encoding_of(data)).replace("\ufeff", "")
+        return data.decode(json.detect_encoding(data)).replace("\ufeff", "")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Refusal("not_text", f"line {line}: this is not UTF-8 or UTF-16 text.") from None
-
-
-def encoding_of(data: bytes) -> str:
-    # Our formats all begin with an ASCII character, so a zero byte gives unmarked UTF-16 away.
-    if data.startswith((codecs.BOM_UTF16_BE, b"\0")):
-        return "utf-16-be"
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-8"
 
 
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,97 +1,73 @@
 """`haproxy:` endpoints: a balancer names the real peer in a header ahead of everything else.
 
 Twisted's own wrapper looks for the header inside TLS, where no balancer puts it, and drops both
-`PROXY UNKNOWN` and a header that arrives in pieces. Its parsers are private.
+`PROXY UNKNOWN` and a header that arrives in pieces.
 """
 
 # The base classes in twisted.protocols have no annotations.
 # mypy: allow-untyped-calls
 
-import re
 import struct
-from ipaddress import ip_address
-from typing import Any, NamedTuple
+from typing import Any
 
+from proxyprotocol import (
+    ProxyProtocolChecksumError,
+    ProxyProtocolIncompleteError,
+    ProxyProtocolSyntaxError,
+)
+from proxyprotocol.detect import ProxyProtocolDetect
+from proxyprotocol.result import ProxyResult, is_ipv4, is_ipv6
 from twisted.internet.address import IPv4Address, IPv6Address
-from twisted.internet.interfaces import IAddress, IProtocol
+from twisted.internet.interfaces import IProtocol
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 
 # The specification's longest line, with its CRLF.
 MAX_LINE_BYTES = 107
 
-_V1_START = b"PROXY "
-_V1_LINE = re.compile(rb"PROXY (?:UNKNOWN.*|TCP[46] (\S+) \S+ (\d+) \d+)", re.DOTALL)
-_V2_START = b"\r\n\r\n\0\r\nQUIT\n"
-# After the signature: the version and command, the address family, and the length of the rest.
-_V2_FIXED = struct.Struct("!12xBBH")
-_V2_LOCAL, _V2_PROXY = 0x20, 0x21
-# The source's address and port, by family: TCP over IPv4, and over IPv6.
-_V2_SOURCES = {0x11: struct.Struct("!4s4xH2x"), 0x21: struct.Struct("!16s16xH2x")}
+_PARSER = ProxyProtocolDetect()
+_MALFORMED = ProxyProtocolSyntaxError, ProxyProtocolChecksumError, ValueError, struct.error
 
 
-class Header(NamedTuple):
-    length: int
-    # None where the balancer speaks for itself, as in a health check, or cannot name the peer.
-    source: IAddress | None
-
-
-def read_header(data: bytes) -> Header | None:
-    """The header that `data` starts with, or None if more must come. Raises ValueError."""
-    if _V1_START.startswith(data[: len(_V1_START)]):
-        return _read_line(data)
-    if _V2_START.startswith(data[: len(_V2_START)]):
-        return _read_block(data)
-    raise ValueError("no PROXY header")
-
-
-def _read_line(data: bytes) -> Header | None:
-    line, end, _ = data[:MAX_LINE_BYTES].partition(b"\r\n")
-    if not end and len(data) < MAX_LINE_BYTES:
-        return None
-    if not (end and (fields := _V1_LINE.fullmatch(line))):
-        raise ValueError("a malformed PROXY line")
-    host, port = fields.groups()
-    return Header(len(line + end), _address(host.decode(), int(port)) if host else None)
-
-
-def _read_block(data: bytes) -> Header | None:
-    if len(data) < _V2_FIXED.size:
-        return None
-    command, family, rest = _V2_FIXED.unpack_from(data)
-    source = _V2_SOURCES.get(family) if command == _V2_PROXY else None
-    if command not in (_V2_LOCAL, _V2_PROXY) or (source and rest < source.size):
-        raise ValueError("a malformed PROXY block")
-    if len(data) < (length := _V2_FIXED.size + rest):
-        return None
-    return Header(length, _address(*source.unpack_from(data, _V2_FIXED.size)) if source else None)
-
-
-def _address(host: str | bytes, port: int) -> IAddress:
-    address = ip_address(host)
-    return (IPv4Address if address.version == 4 else IPv6Address)("TCP", str(address), port)
+def _split_header(data: bytes) -> tuple[ProxyResult | None, bytes]:
+    """The header, or None if more must come, and the bytes that are left."""
+    length = 0
+    while length <= len(data):
+        try:
+            return _PARSER.unpack(data[:length]), data[length:]
+        except ProxyProtocolIncompleteError as incomplete:
+            # The parser must be given the header alone. It asks for a line a byte at a time here.
+            length += incomplete.want_read.want_bytes or 1
+            if incomplete.want_read.want_line and length > MAX_LINE_BYTES:
+                raise ValueError("The PROXY line is too long.") from None
+    return None, data
 
 
 class _Proxied(ProtocolWrapper):
     transport: Any
     wrappedProtocol: IProtocol
-    _header: Header | None = None
+    _header: ProxyResult | None = None
     _received = b""
 
     def dataReceived(self, data: bytes) -> None:
         if self._header is None:
-            self._received += data
             try:
-                self._header = read_header(self._received)
-            except ValueError:
+                self._header, data = _split_header(self._received + data)
+            except _MALFORMED:
                 self.transport.abortConnection()
-            if self._header is None:
                 return
-            data, self._received = self._received[self._header.length :], b""
+            if self._header is None:
+                self._received = data
+                return
         if data:
             self.wrappedProtocol.dataReceived(data)
 
     def getPeer(self) -> Any:
-        return (self._header and self._header.source) or self.transport.getPeer()
+        if self._header and is_ipv4(self._header):
+            return IPv4Address("TCP", *self._header.peername)
+        if self._header and is_ipv6(self._header):
+            return IPv6Address("TCP", *self._header.peername)
+        # The balancer speaks for itself, as in a health check, or cannot name the peer.
+        return self.transport.getPeer()
 
 
 class ProxiedFactory(WrappingFactory[_Proxied]):

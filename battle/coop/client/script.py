@@ -1,29 +1,30 @@
 """Lines from a pipe or a file, read only as fast as they are played."""
 
 import codecs
+import json
 import threading
 from collections.abc import Iterator
 from typing import Any
 
 from battle.common.refusal import Refusal
-from battle.common.text import encoding_of
 from battle.coop.client.play_session import PlaySession
 
 # No name or shot comes near this, so input without line ends is refused before it piles up.
 MAX_INPUT_LINE_LENGTH = 4096
 
 _CHUNK_BYTES = 4096
+_BYTES_TO_DETECT = 4
 
 
 def split_lines(chunks: Iterator[bytes]) -> Iterator[str]:
     """As editors save text: UTF-8 or UTF-16, with or without a BOM, with any line ends."""
     start = b""
-    while len(start) < 2 and (chunk := next(chunks, b"")):
+    while len(start) < _BYTES_TO_DETECT and b"\n" not in start[1:] and (chunk := next(chunks, b"")):
         start += chunk
     # Bytes that are not UTF-8 become lone surrogates, which no name or shot accepts.
-    encoding = encoding_of(start)
+    encoding = json.detect_encoding(start)
     decoder = codecs.getincrementaldecoder(encoding)(
-        "surrogateescape" if encoding == "utf-8" else "replace"
+        "surrogateescape" if encoding.startswith("utf-8") else "replace"
     )
     unfinished, chunk = "", start
     while chunk:
