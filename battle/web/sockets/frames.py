@@ -4,7 +4,8 @@ The `websockets` library's general way of reading and writing that kind costs a 
 time. It still has the handshake, control frames, fragments, and anything that is wrong.
 """
 
-from websockets.speedups import apply_mask
+# This is the library's own choice between its C extension and its Python stand-in.
+from websockets.frames import apply_mask  # type: ignore[attr-defined]
 
 FINAL_TEXT, FINAL_BINARY = 0x81, 0x82
 _MASKED = 0x80
