@@ -6,7 +6,7 @@ from pathlib import Path
 from battle.cli.columns import columns
 from battle.cli.data_dir import add_data_dir, existing_data_dir
 from battle.cli.database_url import add_database, database_url
-from battle.cli.formats import add_formats, print_records
+from battle.cli.formats import add_formats, print_records, wants_records
 from battle.common.refusal import Refusal
 from battle.coop.files.season_files import read_standings
 from battle.database.interfaces import TOTALS
@@ -63,7 +63,7 @@ def _print_coop(arguments: Namespace, directory: Path, url: str) -> None:
     standings = read_standings(
         directory, season and season.number, ended[-1].number if ended else 0
     )
-    if arguments.csv or arguments.json:
+    if wants_records(arguments):
         entries = [coop_entry(record) | {"seen": record.seen} for record in standings]
         _print_ranked(arguments, ("points", "wins", "logins", "seen"), entries)
     else:
@@ -86,7 +86,7 @@ def _season(arguments: Namespace, ended: list[Season]) -> Season | None:
 
 def _print_ranked(arguments: Namespace, figures: tuple[str, ...], entries: list[Plain]) -> None:
     ranked = [{"rank": rank, **entry} for rank, entry in enumerate(entries, start=1)]
-    if arguments.csv or arguments.json:
+    if wants_records(arguments):
         print_records(arguments, ("rank", "name", *figures), ranked)
     else:
         fields = ("rank", *figures, "name")

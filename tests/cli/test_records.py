@@ -46,6 +46,7 @@ def test_csv_keeps_accents_separators_and_formulas_as_text(run):
         (["--since", "2026-09-02t12:00+02:00"], [1, 2]),
         (["--since", "2026-09-02 10:00:01Z"], [2]),
         (["--since=2026-09-02", "--until=2026-09-02"], [1]),
+        (["--since=2026-09-02+02:00", "--until=2026-09-02+02:00"], [1]),
     ],
 )
 def test_the_logs_filters(run, options, chosen):

@@ -26,9 +26,9 @@ class RouteTests(WebTestCase, TournamentTestCase):
             self.lines(".csv"),
             [
                 "rank|name|points|buchholz|sonnebornBerger|wins|draws|losses|status",
-                "1|2|1.0|2.0|1.0|0|0|1|in",
-                "2|1|1.0|1.0|1.0|1|0|0|in",
-                "3|'=1,2|1.0|1.0|1.0|0|0|0|in",
+                "1|2|1|2|1|0|0|1|in",
+                "2|1|1|1|1|1|0|0|in",
+                "3|'=1,2|1|1|1|0|0|0|in",
             ],
         )
 
@@ -37,8 +37,8 @@ class RouteTests(WebTestCase, TournamentTestCase):
         self.assertEqual(
             self.lines("/games.csv")[1:4],
             [
-                f"1|1|1|2|1.0|0.0|resigned|{match}",
-                "1|2|'=1,2||1.0||bye|",
+                f"1|1|1|2|1|0|resigned|{match}",
+                "1|2|'=1,2||1||bye|",
                 "2|1|'=1,2|1||||",
             ],
         )
