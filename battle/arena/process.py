@@ -1,10 +1,6 @@
 """A program that is told lines and answers in lines. Its stderr is ours."""
 
-import os
-import shlex
-import signal
 import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedReader
@@ -12,8 +8,8 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, cast
 
-from battle.arena.lines import quoted, read_lines
-from battle.common.refusal import Refusal
+from battle.arena.lines import read_lines
+from battle.common.processes import ProcessTree
 
 # Time for a program to start, or to be compiled, on a busy machine.
 PATIENCE_SECONDS = 10.0
@@ -37,7 +33,8 @@ class Silent(NoAnswer):
 
 class Program:
     def __init__(self, command: str, is_remark: Callable[[str], bool] = lambda line: False) -> None:
-        self._process = _launch(command)
+        self._tree = ProcessTree(command)
+        self._process = self._tree.process
         self._input = cast(IO[bytes], self._process.stdin)
         self._lines: SimpleQueue[str | None] = SimpleQueue()
         Thread(target=self._listen, args=[is_remark], daemon=True).start()
@@ -69,8 +66,7 @@ class Program:
         try:
             self._exit_status()
         finally:
-            _kill_with_children(self._process)
-            self._process.wait()
+            self._tree.kill()
 
     def _exit_status(self) -> int | None:
         with suppress(subprocess.TimeoutExpired):
@@ -83,32 +79,3 @@ class Program:
                 if not is_remark(line) and self._lines.qsize() < MOST_UNREAD_LINES:
                     self._lines.put(line)
         self._lines.put(None)
-
-
-def _launch(command: str) -> "subprocess.Popen[bytes]":
-    try:
-        # A Windows program splits its own command line, in which a backslash is no escape.
-        words = command.strip() if sys.platform == "win32" else shlex.split(command)
-        if not words:
-            raise ValueError("the command is empty")
-        return subprocess.Popen(
-            words,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-            # Python holds back what it prints to a pipe, which would look like a hang.
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},
-        )
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise Refusal("cannot_run", f"Cannot run {quoted(command)}: {reason}.") from None
-
-
-def _kill_with_children(process: "subprocess.Popen[bytes]") -> None:
-    """The command may be a script that started the real program."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    elif process.poll() is None:
-        subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True)
-        process.kill()
