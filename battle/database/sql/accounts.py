@@ -81,24 +81,25 @@ class SqlAccounts:
     ) -> dict[str, Any]:
         assert match.result is not None
         result = match.result
-        added = self._execute(
+        inserted = self._execute(
             "INSERT INTO matches (id, setup, moves, result, ended_at)"
-            " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING number",
+            " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             (match.id, as_text(match.setup), match.moves, as_text(result), match.ended_at),
-        ).fetchone()
-        if not added:
+        )
+        if not inserted.rowcount:
             kept = self._column("SELECT result FROM matches WHERE id = ?", (match.id,))
             return dict(json.loads(kept[0]))
+        (number,) = self._column("SELECT number FROM matches WHERE id = ?", (match.id,))
         if rated_game:
             players = [each.player for each in appearances]
             rating = self.ratings.rate(rated_game, players, result["winner"], match.ended_at)
             result = result | {"rating": result["rating"] | rating}
             self._execute(
-                "UPDATE matches SET result = ? WHERE number = ?", (as_text(result), added[0])
+                "UPDATE matches SET result = ? WHERE number = ?", (as_text(result), number)
             )
         self._execute("UPDATE totals SET matches_played = matches_played + 1")
         for player, seat, record in appearances:
-            self._execute("INSERT INTO appearances VALUES (?, ?, ?)", (player, added[0], seat))
+            self._execute("INSERT INTO appearances VALUES (?, ?, ?)", (player, number, seat))
             if record:
                 self._execute(
                     "UPDATE players SET visitor = 0 WHERE id = ? AND visitor = 1", (player,)

@@ -66,16 +66,15 @@ class SqlDevices:
         return (row[0], row[1]) if row else None
 
     def redeem(self, code_hash: str, device: SavedDevice) -> bool:
-        # Of two nodes that race for a link code, only one gets the row back.
-        row = (
-            self._execute(
-                "DELETE FROM codes WHERE code_hash = ? AND expires_at > ? RETURNING player",
-                (code_hash, device.added_at),
-            ).fetchone()
-            or self._execute(
-                "SELECT player FROM codes WHERE code_hash = ? AND kind = 'recovery'", (code_hash,)
-            ).fetchone()
+        player, kind = self._execute(
+            "SELECT player, kind FROM codes"
+            " WHERE code_hash = ? AND (expires_at IS NULL OR expires_at > ?)",
+            (code_hash, device.added_at),
+        ).fetchone() or (None, None)
+        # A link code works once. Of two nodes that race for it, only one deletes its row.
+        redeemed = kind == "recovery" or bool(
+            player and self._execute("DELETE FROM codes WHERE code_hash = ?", (code_hash,)).rowcount
         )
-        if row:
-            self.add(row[0], device)
-        return bool(row)
+        if redeemed:
+            self.add(player, device)
+        return redeemed

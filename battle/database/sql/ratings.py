@@ -85,11 +85,14 @@ class SqlRatings:
         return [(date, value) for date, value in rows]
 
     def _count_pair(self, players: Sequence[str], day: int) -> int:
-        (count,) = self._execute(
+        pair = day, *sorted(players)
+        self._execute(
             "INSERT INTO rated_pairs (day, low, high, matches) VALUES (?, ?, ?, 1)"
-            " ON CONFLICT (day, low, high) DO UPDATE SET matches = rated_pairs.matches + 1"
-            " RETURNING matches",
-            (day, *sorted(players)),
+            " ON CONFLICT (day, low, high) DO UPDATE SET matches = rated_pairs.matches + 1",
+            pair,
+        )
+        (count,) = self._execute(
+            "SELECT matches FROM rated_pairs WHERE day = ? AND low = ? AND high = ?", pair
         ).fetchone()
         # Each match deletes two old rows and adds at most one, so no sweep is ever needed.
         self._execute(

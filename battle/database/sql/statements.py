@@ -1,4 +1,7 @@
-"""How a statement is run: with `?` for each value, integers for truth and text for JSON."""
+"""How a statement is run: with `?` for each value, integers for truth and text for JSON.
+
+The oldest SQLite that we run on is 3.34, as in RHEL 9. It has no RETURNING and no DROP COLUMN.
+"""
 
 import json
 from collections.abc import Iterator, Sequence, Sized

@@ -112,9 +112,9 @@ class SqlTournaments:
 
     def enter(self, tournament: str, player: str) -> None:
         # Counted apart, so that nobody gets the number of somebody who has left.
+        self._execute("UPDATE tournaments SET entries = entries + 1 WHERE id = ?", (tournament,))
         (number,) = self._execute(
-            "UPDATE tournaments SET entries = entries + 1 WHERE id = ? RETURNING entries",
-            (tournament,),
+            "SELECT entries FROM tournaments WHERE id = ?", (tournament,)
         ).fetchone()
         self._execute(
             "INSERT INTO entrants (tournament, player, number, status) VALUES (?, ?, ?, 'in')"
