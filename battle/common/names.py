@@ -66,7 +66,8 @@ def name_key(name: str) -> str:
 
 def caseless_key(name: str) -> str:
     """For finding a name that somebody has typed from memory."""
-    return name_key(name).casefold()
+    # Turkish pairs I with a dotless i, and a dotted I with i, so all four count as one letter.
+    return name_key(name).casefold().replace("\u0131", "i").replace("i\u0307", "i")
 
 
 def _blank() -> Refusal:

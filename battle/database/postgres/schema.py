@@ -79,6 +79,7 @@ def _translated(script: str) -> str:
 # From SQLite's version 3 on, a script is written once, for both. Our version 1 is its version 5.
 _SHARED = [_translated(each.SCRIPT) for each in sqlite.MIGRATIONS[2:]]
 MIGRATIONS = (_FIRST_TABLES + "".join(_SHARED[:3]), *_SHARED[3:])
+_NEWEST_IN_EACH = sqlite.MIGRATIONS[4:]
 
 
 def version_of(connection: Connection) -> int:
@@ -100,4 +101,5 @@ def migrate(connection: Connection, name: str) -> None:
             )
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             execute(script)
+            sqlite.convert_rows(_NEWEST_IN_EACH[number - 1], execute)
             execute("INSERT INTO migrations VALUES (?)", (number,))

@@ -5,7 +5,9 @@ From the third on, PostgreSQL runs them too: see database/postgres/schema.py.
 """
 
 from sqlite3 import Connection
+from types import ModuleType
 
+from battle.database.sql.statements import Execute
 from battle.database.sqlite.migrations import (
     v1_first_tables,
     v2_player_ids,
@@ -26,6 +28,13 @@ def migrate(connection: Connection) -> None:
         for function in migration.FUNCTIONS:
             connection.create_function(function.__name__, -1, function)
         with connection:
-            connection.executescript(
-                f"BEGIN IMMEDIATE; {migration.SCRIPT}; PRAGMA user_version = {number};"
-            )
+            connection.executescript(f"BEGIN IMMEDIATE; {migration.SCRIPT}")
+            convert_rows(migration, connection.execute)
+            connection.execute(f"PRAGMA user_version = {number}")
+
+
+def convert_rows(migration: ModuleType, execute: Execute) -> None:
+    """What SQL cannot say is done after a script, by the `convert` of any of its `PARTS`."""
+    for part in getattr(migration, "PARTS", ()):
+        if hasattr(part, "convert"):
+            part.convert(execute)
