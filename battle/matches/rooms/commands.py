@@ -132,4 +132,10 @@ class Ended(Struct, frozen=True):
     result: Plain
 
 
-Event = Command | Began | Played | Ended
+class Saved(Struct, frozen=True, gc=False):
+    """A `Began` or a `Played` has reached the disk, so the players are now shown it."""
+
+    happened_at: float
+
+
+Event = Command | Began | Played | Ended | Saved

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from twisted.internet.defer import Deferred
@@ -61,6 +62,7 @@ class RoomHost:
         self._timer = Timer(hosting.clock, self._tick)
         self._tick_at: float | None = None
         self._bot: BotPlayer | None = None
+        self._stopped = False
         self._plan(hosting.clock.seconds())
 
     def handle(self, command: c.Command) -> Envelope | None:
@@ -100,6 +102,7 @@ class RoomHost:
             self._let_go()
 
     def stop(self) -> None:
+        self._stopped = True
         self._timer.close()
         self._publisher.stop()
         if self._bot:
@@ -112,6 +115,7 @@ class RoomHost:
         move = SavedMove(room.code, self._epoch, match.id, match.state, played.seat, played.event)
         transitions.apply(room, played, now.seconds)
         self._hosting.store.add(self, move)
+        self._hosting.store.when_saved(partial(self._saved, now.seconds))
         self._hosting.totals.moves += 1
         self._publisher.note_move()
 
@@ -127,10 +131,18 @@ class RoomHost:
         if room.fixture and room.match and isinstance(event, c.Began | c.Ended):
             game = (room.fixture, room.code, room.match.id, room.match.result, now.date)
             store.write(self, store.tournaments.record_game, *game)
-        if isinstance(event, c.Ended):
+        if isinstance(event, c.Began):
+            store.when_saved(partial(self._saved, now.seconds))
+        elif isinstance(event, c.Ended):
             self._record_match(now.date)
         hosting.directory.update(summarize(room, room.away, room.spectators))
         self._publisher.after(event)
+
+    def _saved(self, happened_at: float) -> None:
+        if not self._stopped:
+            now = self._hosting.clock.seconds()
+            transitions.apply(self.room, c.Saved(happened_at), now)
+            self._plan(now)
 
     def _record_match(self, date: float) -> None:
         match, store = self.room.match, self._hosting.store
@@ -180,7 +192,7 @@ class RoomHost:
         if room.match and room.has_bot:
             match = room.match
             self._bot = self._bot or BotPlayer(self._hosting.clock, self._think, self._move_bot)
-            its_turn = match.clock.running_since is not None and _BOT_SEAT in match.turn.seats
+            its_turn = not room.paused and _BOT_SEAT in match.turn.seats
             self._bot.consider(match.state if its_turn else None)
 
     def _tick(self) -> None:
@@ -192,7 +204,7 @@ class RoomHost:
     def _think(self) -> Deferred[Plain]:
         room, match = self.room, self.room.match
         assert match
-        view = views.progress(match, self._hosting.clock.seconds(), len(match.log))
+        view = views.progress(match, room.paused, self._hosting.clock.seconds(), len(match.log))
         view |= match.play.view(_BOT_SEAT, False)
         return room.game.bot_move(view, _BOT_SEAT, room.seats[_BOT_SEAT].bot)
 

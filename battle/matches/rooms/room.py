@@ -90,6 +90,8 @@ class Room(RoomState, kw_only=True):
     drafts: dict[int, Plain] = {}
     spectators: int = 0
     halted: bool = False
+    # How many starts and moves wait for the disk. Until they are shown, no clock runs.
+    unsaved: int = 0
     closed: bool = False
 
     @property
@@ -103,6 +105,10 @@ class Room(RoomState, kw_only=True):
     @property
     def attended(self) -> bool:
         return not self.away or len(self.away) < len(self.people)
+
+    @property
+    def paused(self) -> bool:
+        return self.halted or not self.attended
 
     def seat_of(self, player: str) -> int | None:
         for index, seat in enumerate(self.seats):

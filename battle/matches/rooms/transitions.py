@@ -136,7 +136,7 @@ def _agreed(room: Room) -> bool:
 
 
 def deadline(room: Room) -> float | None:
-    if room.halted or room.closed:
+    if room.halted or room.unsaved or room.closed:
         return None
     match = room.running
     due = match.clock.deadline if match else room.active_at + _patience(room)
@@ -184,8 +184,12 @@ def apply(room: Room, event: c.Event, now: float) -> None:
         case c.Played() if room.match:
             room.match.apply(event)
             room.drafts.pop(event.seat, None)
+            room.unsaved += 1
+        case c.Saved():
+            _stop_waiting(room, event.happened_at, now)
         case c.Began(match_id, setup):
             room.match = Match(room.game, SavedMatch(match_id, setup), began_at=now)
+            room.unsaved += 1
             room.phase, room.drafts, room.unrated = "PLAYING", {}, setup.get("unrated", "")
             room.seats = tuple(
                 replace(seat, ready=False, badge=badge)
@@ -203,13 +207,24 @@ def apply(room: Room, event: c.Event, now: float) -> None:
         case c.Watch() | c.Unwatch():
             room.spectators += 1 if isinstance(event, c.Watch) else -1
         case c.Halt(halted):
-            room.halted, room.active_at, room.away = halted, now, dict.fromkeys(room.away, now)
-            if room.running:
-                room.running.wind_clock()
+            _halt(room, halted, now)
         case c.Close():
             room.closed = True
     if match := room.running:
-        match.clock = match.clock.running(not room.halted and room.attended, now)
+        match.clock = match.clock.running(not (room.unsaved or room.paused), now)
+
+
+def _stop_waiting(room: Room, began_at: float, now: float) -> None:
+    """Whoever is away gets back the time that the room spent waiting for the disk."""
+    room.unsaved -= 1
+    for player, since in room.away.items():
+        room.away[player] = since + now - max(since, began_at)
+
+
+def _halt(room: Room, halted: bool, now: float) -> None:
+    room.halted, room.active_at, room.away = halted, now, dict.fromkeys(room.away, now)
+    if room.running:
+        room.running.wind_clock()
 
 
 def _apply_to_seat(room: Room, seat: int, event: c.ByPlayer, now: float) -> None:

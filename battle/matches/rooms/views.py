@@ -47,11 +47,11 @@ def public_view(room: Room, now: float, logged: int | None) -> Plain:
     if room.fixture:
         view["fixture"] = asdict(room.fixture)
     if room.match:
-        view["match"] = progress(room.match, now, logged or 0)
+        view["match"] = progress(room.match, room.paused, now, logged or 0)
     return view
 
 
-def progress(match: Match, now: float, logged: int) -> Plain:
+def progress(match: Match, paused: bool, now: float, logged: int) -> Plain:
     """A match without its game's own view."""
     clock = match.clock
     view: Plain = {
@@ -61,7 +61,7 @@ def progress(match: Match, now: float, logged: int) -> Plain:
         "toMove": match.turn.seats,
         "timeLeftMs": round(clock.left_at(now) * 1000),
         "timeAllowedMs": clock.allowed * 1000,
-        "paused": clock.running_since is None,
+        "paused": paused,
         "log": match.log[logged:],
     }
     if match.result:
