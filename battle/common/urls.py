@@ -1,12 +1,18 @@
 """The URLs of servers, which may hold passwords."""
 
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
+
+
+def split_url(url: str) -> SplitResult:
+    """As `urlsplit`, which alone would take a [ in a password for the start of an IPv6 address."""
+    credentials, at, rest = url.rpartition("@")
+    return urlsplit(quote(credentials, safe="%:/?#@") + at + rest)
 
 
 def is_server_url(url: str, schemes: tuple[str, ...]) -> bool:
     """False too for a password with a bare @, /, ? or #, part of which would pass for the host."""
     try:
-        parts = urlsplit(url)
+        parts = split_url(url)
         _ = parts.port if "," not in parts.netloc.rpartition("@")[2] else None
     except ValueError:
         return False
@@ -18,5 +24,5 @@ def is_server_url(url: str, schemes: tuple[str, ...]) -> bool:
 
 def without_secrets(url: str) -> str:
     """For the log. A password can be in the query too."""
-    parts = urlsplit(url)
+    parts = split_url(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
