@@ -109,7 +109,11 @@ class Node:
         coop, leaderboard = self.coop, self.coop.leaderboard
         if record := leaderboard.standings.find_alike(name):
             return {"name": record.name, "similar": []}
-        if await leaderboard.past.mention(name) or await coop.connection_log.mentions(name):
+        if (
+            await leaderboard.past.mention(name)
+            or await coop.connection_log.mentions(name)
+            or await self.store.read(self.store.attendance.mentions, name)
+        ):
             return {"name": name, "similar": []}
         key = caseless_key(name)
         similar = [each.name for each in leaderboard.standings if each.name.casefold() == key]

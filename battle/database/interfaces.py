@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from battle.database.attendance import AttendanceRecords
 from battle.database.devices import Devices, SavedDevice
 from battle.database.moderation import Moderation, Seasons
 from battle.database.ratings import RatingHistory, Ratings
@@ -178,6 +179,9 @@ class Database(Protocol):
 
     @property
     def seasons(self) -> Seasons: ...
+
+    @property
+    def attendance(self) -> AttendanceRecords: ...
 
     def transaction(self) -> AbstractContextManager[object]:
         """All or nothing, and on disk at its end. Inside another, it undoes only its own part."""

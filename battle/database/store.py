@@ -68,7 +68,7 @@ class Store:
         self.rooms, self.accounts = database.rooms, database.accounts
         self.moderation, self.seasons = database.moderation, database.seasons
         self.saver = Saver(clock, database.name, self._commit_next, meanwhile="Matches are paused")
-        self.tournaments = database.tournaments
+        self.tournaments, self.attendance = database.tournaments, database.attendance
         self.commits = 0
         self._clock = clock
         self._database = database

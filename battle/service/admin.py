@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from twisted.internet.defer import maybeDeferred
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 
 from battle.admin import server
@@ -19,14 +18,13 @@ from battle.common.dates import iso_date
 from battle.common.refusal import Refusal
 from battle.common.side_thread import SideThread
 from battle.coop.server.factory import CoopFactory
-from battle.database.store import Store
 from battle.rules.coop.boards import Board
 from battle.service import listeners
 from battle.service.board_source import DrawnBoards
 from battle.service.certificates import Certificate
-from battle.service.database import open_database
-from battle.service.rooms import PROBE_SECONDS, RoomsService
+from battle.service.rooms import RoomsService
 from battle.service.settings import Listener, Settings
+from battle.service.storage import StorageService
 from battle.wire.envelopes import Plain
 
 _log = Logger()
@@ -51,7 +49,12 @@ class AdminService:
     """A `battle.admin.node.Setup`."""
 
     def __init__(
-        self, reactor: Any, settings: Settings, coop: CoopFactory, rooms: RoomsService | None
+        self,
+        reactor: Any,
+        settings: Settings,
+        storage: StorageService,
+        coop: CoopFactory,
+        rooms: RoomsService | None,
     ) -> None:
         self.data_dir = settings.data_dir
         self._reactor = reactor
@@ -59,11 +62,7 @@ class AdminService:
         self._open: list[_Open] = []
         self._port: IListeningPort | None = None
         self._thread = SideThread(reactor)
-        # Bans and seasons need the database even where there are no rooms.
-        database = rooms.database if rooms else open_database(settings)
-        self._own_store = None if rooms else Store(reactor, database, self._thread.run)
-        store = rooms.lobby.store if rooms else self._own_store
-        assert store is not None
+        database, store = storage.database, storage.store
         with database.opening():
             coop.bans.replace(database.moderation.bans())
             ended = [season.number for season in database.seasons.ended()]
@@ -72,12 +71,8 @@ class AdminService:
         self._node = Node(date, self, store, coop, rooms.sockets if rooms else None)
         broadcast = rooms.node.broadcaster(self._node) if rooms and rooms.node else self._broadcast
         self._console = Console(date, store, rooms.lobby if rooms else None, broadcast)
-        # PostgreSQL hangs up on a server that is silent.
-        self._probe = LoopingCall(store.probe) if settings.database and not rooms else None
 
     def start(self) -> None:
-        if self._probe:
-            self._probe.start(PROBE_SECONDS, now=False)
         try:
             self._port = server.listen(self._reactor, self.data_dir, self._console)
         except (CannotListenError, OSError) as error:
@@ -85,12 +80,8 @@ class AdminService:
             _log.warn("`battleship admin` will not work: {error}", error=error)
 
     async def stop(self) -> None:
-        if self._probe:
-            self._probe.stop()
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
-        if self._own_store is not None:
-            await self._own_store.close()
         self._thread.stop()
 
     def add_port(self, listener: Listener, port: IListeningPort, certificate: Certificate) -> None:

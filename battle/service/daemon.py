@@ -21,10 +21,12 @@ from battle.coop.files.game_file import GameFile
 from battle.coop.files.leaderboard import Leaderboard
 from battle.coop.server.factory import CoopEntrance, CoopFactory
 from battle.coop.server.limits import CoopLimits
+from battle.people.tally import Tally
 from battle.service import listeners
 from battle.service.admin import AdminService
 from battle.service.open_files import fit_to_open_files, raise_open_file_limit
 from battle.service.settings import Listener, Settings
+from battle.service.storage import StorageService
 from battle.service.web import WebService
 
 
@@ -67,22 +69,25 @@ class BattleshipService(Service):
     async def _start(self) -> None:
         settings = self._settings = fit_to_open_files(self._settings, raise_open_file_limit())
         self._started.enter_context(claim_data_dir(settings.data_dir))
+        storage = StorageService(self._reactor, settings)
         # What is loaded now stays for good: collections would walk through it again and again.
         gc.disable()
         try:
-            coop = self._open_coop()
+            coop = self._open_coop(storage.tally)
         finally:
             gc.freeze()
             gc.enable()
         web = None
         if settings.serves_web:
-            web = WebService(self._reactor, settings, coop)
-        admin = AdminService(self._reactor, settings, coop, web.rooms if web else None)
+            web = WebService(self._reactor, settings, storage, coop)
+        admin = AdminService(self._reactor, settings, storage, coop, web.rooms if web else None)
         ports = AsyncExitStack()
         for listener in settings.listeners:
             if port := await self._listen(listener, coop, web, admin):
                 ports.push_async_callback(maybeDeferred, port.stopListening)
         # Only now may threads start: one would keep a refused start from exiting.
+        storage.start()
+        self._started.push_async_callback(storage.stop)
         coop.start()
         self._started.push_async_callback(coop.stop)
         if web is not None:
@@ -99,7 +104,7 @@ class BattleshipService(Service):
             path=str(settings.data_dir),
         )
 
-    def _open_coop(self) -> CoopFactory:
+    def _open_coop(self, tally: Tally) -> CoopFactory:
         reactor, directory = self._reactor, self._settings.data_dir
         limits = self._settings.limits(CoopLimits)
         disk = SideThread(reactor)
@@ -112,7 +117,9 @@ class BattleshipService(Service):
         self._started.push_async_callback(log.saver.close)
         next_board, trace = self._settings.next_board, self._settings.trace
         game_file = GameFile(disk.run, directory)
-        return CoopFactory(reactor, next_board, leaderboard, log, game_file, limits, trace=trace)
+        return CoopFactory(
+            reactor, next_board, leaderboard, log, game_file, tally, limits, trace=trace
+        )
 
     async def _listen(
         self, listener: Listener, coop: CoopFactory, web: WebService | None, admin: AdminService

@@ -5,12 +5,9 @@ from random import Random, SystemRandom
 from typing import Any
 
 from klein import Klein
-from twisted.internet.task import LoopingCall
 
 from battle.common.side_thread import SideThread
 from battle.coop.server.factory import CoopFactory
-from battle.database.sqlite.database import SqliteDatabase
-from battle.database.store import Store
 from battle.matches.cluster.limits import NodeLimits
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.matchmaking.passwords import Passwords
@@ -18,9 +15,10 @@ from battle.matches.rooms.limits import RoomLimits
 from battle.rules.fleet.dealing import deal
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.service.collector import Collector
-from battle.service.database import importing_drivers, open_database
+from battle.service.database import importing_drivers
 from battle.service.games import GAME_LIMITS, all_games
 from battle.service.settings import Settings
+from battle.service.storage import StorageService
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
 from battle.web.sockets.factory import SocketFactory
@@ -29,17 +27,20 @@ from battle.web.tournament_routes import TournamentRoutes
 from battle.workers.pool import WorkerPool
 
 ROOM_LIMIT_GROUPS = (RoomLimits, SocketLimits, NodeLimits, *GAME_LIMITS)
-# How soon an idle server notices that its storage has gone.
-PROBE_SECONDS = 2
 
 
 class RoomsService:
     def __init__(
-        self, reactor: Any, settings: Settings, coop: CoopFactory, pool: WorkerPool, app: Klein
+        self,
+        reactor: Any,
+        settings: Settings,
+        storage: StorageService,
+        coop: CoopFactory,
+        pool: WorkerPool,
+        app: Klein,
     ) -> None:
-        self.database = database = open_database(settings)
-        self._saving, self._hashing, self._checking = (SideThread(reactor) for _ in range(3))
-        self._store = Store(reactor, database, self._saving.run)
+        database, self._store = storage.database, storage.store
+        self._hashing = SideThread(reactor)
         # Players see a seeded generator's output, and could work out where the next mines lie.
         rng = SystemRandom()
         parts = (
@@ -71,8 +72,6 @@ class RoomsService:
         MatchRoutes(self.lobby, sockets.context.coop_table).add_to(app)
         TournamentRoutes(self.lobby.tournaments).add_to(app)
         Metrics(sockets, coop).add_route(app)
-        self._probe = LoopingCall(self._probe_storage)
-        self._probe.clock = reactor
         self._collector = Collector(
             reactor, lambda: len(sockets.connections) + len(coop.connections)
         )
@@ -81,9 +80,6 @@ class RoomsService:
         if self.node:
             self.node.start()
         self.lobby.start()
-        if isinstance(self.database, SqliteDatabase):
-            self._checking.run(self.database.check)
-        self._probe.start(PROBE_SECONDS, now=False)
         self._collector.start()
 
     async def drain(self) -> None:
@@ -93,18 +89,10 @@ class RoomsService:
 
     async def stop(self) -> None:
         self._collector.stop()
-        if isinstance(self.database, SqliteDatabase):
-            self.database.stop_checking()
         self.lobby.stop()
         await self.sockets.close_connections()
-        await self._store.close()
-        self._probe.stop()
+        # What waits for these writes may have to reach the other nodes.
+        await self._store.saver.flush()
         if self.node:
             self.node.stop()
-        for thread in (self._saving, self._hashing, self._checking):
-            thread.stop()
-
-    def _probe_storage(self) -> None:
-        if not isinstance(self.database, SqliteDatabase):
-            self.database.connection.interrupt_if_stuck()
-        self._store.probe()
+        self._hashing.stop()

@@ -5,6 +5,7 @@ from typing import Any
 from battle.coop.server.factory import CoopFactory
 from battle.service.rooms import ROOM_LIMIT_GROUPS, RoomsService
 from battle.service.settings import Settings
+from battle.service.storage import StorageService
 from battle.web.advice import add_advice_route
 from battle.web.app import new_app
 from battle.web.assets import add_client_routes
@@ -18,14 +19,16 @@ LIMIT_GROUPS = (WebLimits, WorkerLimits, *ROOM_LIMIT_GROUPS)
 
 
 class WebService:
-    def __init__(self, reactor: Any, settings: Settings, coop: CoopFactory) -> None:
+    def __init__(
+        self, reactor: Any, settings: Settings, storage: StorageService, coop: CoopFactory
+    ) -> None:
         self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
         app = new_app()
         add_client_routes(app)
         add_layout_routes(app)
         add_qr_route(app, reactor)
         add_advice_route(app, self._pool)
-        self.rooms = RoomsService(reactor, settings, coop, self._pool, app)
+        self.rooms = RoomsService(reactor, settings, storage, coop, self._pool, app)
         self.factory = GuardedSite(
             reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
         )

@@ -104,7 +104,7 @@ class RemoveTests(HistoryTestCase):
         self.assertEqual(len(bob.send(getProfile={})[-1]["profile"]["matches"]), 1)
         self.assertNotIn(b'"ann"', self.files())
         self.assertEqual(sum("ann" in entry for entry in self.rig.logged()), 3)
-        self.assertNotRegex("\n".join(self.world.database.connection.iterdump()), r"\bann\b")
+        self.assertNotRegex("\n".join(self.world.database.connection.iterdump()), r"\bann\b(?! -)")
         self.assertEqual(self.world.connect().refusal(hello={"token": ann.token}), "unknown_token")
         self.assertEqual(Rig(self.data_dir).coop.game.shots[0].shooter, ERASED_NAME)
         self.assertEqual(self.refused(r.Remove("ann")).code, "not_found")

@@ -13,6 +13,7 @@ from battle.database.sqlite.database import SqliteDatabase
 from tests.cluster.servers import eventually
 from tests.database.account_contracts import DevicesContract, RatingsContract
 from tests.database.admin_contracts import AdminContract
+from tests.database.attendance_contract import AttendanceContract
 from tests.database.contracts import AccountsContract, RoomLogContract
 from tests.database.tournament_contract import TournamentsContract
 
@@ -146,4 +147,8 @@ def test_a_role_is_refused_until_its_holder_goes(postgres, database_url, first, 
 
 
 class AdminTests(InPostgres, AdminContract, SynchronousTestCase):
+    pass
+
+
+class AttendanceTests(InPostgres, AttendanceContract, SynchronousTestCase):
     pass

@@ -6,6 +6,7 @@ from battle.database.sqlite.room_log import MOVES_BETWEEN_SWEEPS, SWEPT_AT_ONCE
 from tests.coop.server.rig import scratch_directory
 from tests.database.account_contracts import DevicesContract, RatingsContract
 from tests.database.admin_contracts import AdminContract
+from tests.database.attendance_contract import AttendanceContract
 from tests.database.contracts import AccountsContract, RoomLogContract, finished, won
 from tests.database.tournament_contract import TournamentsContract
 
@@ -81,4 +82,8 @@ class TournamentsTests(InSqlite, TournamentsContract, SynchronousTestCase):
 
 
 class AdminTests(InSqlite, AdminContract, SynchronousTestCase):
+    pass
+
+
+class AttendanceTests(InSqlite, AttendanceContract, SynchronousTestCase):
     pass

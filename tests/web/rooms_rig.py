@@ -24,7 +24,8 @@ FRIENDLY_ORIGIN = "https://friend.example"
 class Web:
     def __init__(self, case, world, **limits):
         self.world = world
-        self.rig = Rig(scratch_directory(case))
+        self.rig = Rig(scratch_directory(case), world=world)
+        world.settle()
         app, coop = new_app(), self.rig.coop
         self.sockets = SocketFactory(world.lobby, coop, SocketLimits(**limits), [FRIENDLY_ORIGIN])
         self.sockets.add_route(app)

@@ -24,6 +24,7 @@ from battle.coop.server.pushes import Pushes
 from battle.coop.server.victories import KEPT_VICTORIES, Victories
 from battle.people.attendance import Attendance
 from battle.people.bans import Bans
+from battle.people.tally import Tally
 from battle.rules.coop.boards import Board
 from battle.rules.coop.game import CoopGame, CoopShot, Victory
 from battle.rules.coop.team import Team
@@ -55,10 +56,12 @@ class CoopHost:
         leaderboard: Leaderboard,
         connection_log: ConnectionLog,
         game_file: GameFile,
+        tally: Tally,
         limits: CoopLimits,
     ) -> None:
         self.clock = clock
         self.leaderboard = leaderboard
+        self.tally = tally
         self.limits = limits
         self.game: CoopGame | None = None
         self.players: dict[CoopPlayer, str] = {}  # In the game, each with its name in the team.
@@ -100,6 +103,7 @@ class CoopHost:
             )
         name = self.leaderboard.count_login(name)
         self.connection_log.add(name, "CONNECT")
+        self.tally.count_login(name)
         self.totals.logins += 1
         return name
 
@@ -135,6 +139,7 @@ class CoopHost:
         shot = game.fire(player.name, square)
         if shot is None:
             return None
+        self.tally.count_shot(shot.shooter, shot.hit)
         self.totals.shots += 1
         self.team.openers.add(shot.shooter)
         self._saver.note_change()
@@ -178,6 +183,7 @@ class CoopHost:
             player: new if name == old and new else name for player, name in self.players.items()
         }
         self.team.relabel(old, new)
+        self.tally.rename(old, new)
         if self.game is not None:
             self.game.relabel(old, new or ERASED_NAME)
         for victory in self.victories.latest:
@@ -210,21 +216,31 @@ class CoopHost:
         self.victories.latest.append(victory)
         for player in present:
             player.game_ended()
-        self._settle(victory, present)
+        # Until game.json has the win, a crash would let the game be won a second time.
+        self._settle(victory, present).addCallback(lambda _: self._tally_win(victory))
         self._roster_changed()
 
     def _settle_interrupted_wins(self) -> None:
-        for victory in [
-            each for each in self.victories.latest if not self.victories.is_saved(each)
-        ]:
-            self._settle(victory, [])
+        """Finish each win that a crash kept out of the leaderboard or the tally."""
+        tallied = self.tally.resume(self.victories.last_credited)
+        for victory in list(self.victories.latest):
+            if victory.game.number > tallied:
+                self._tally_win(victory)
+            if not self.victories.is_saved(victory):
+                self._settle(victory, [])
 
-    def _settle(self, victory: Victory, present: list[CoopPlayer]) -> None:
+    def _settle(self, victory: Victory, present: list[CoopPlayer]) -> Deferred[None]:
         self.victories.credit(victory)
-        self.flush().addCallback(lambda _: self._announce(victory, present))
+        return self.flush().addCallback(lambda _: self._announce(victory, present))
+
+    def _tally_win(self, victory: Victory) -> None:
+        """The leaderboard credits all who were there, but marks go only to those who fired."""
+        shooters = {shot.shooter for shot in victory.game.shots}
+        self.tally.count_win(shooters.intersection(victory.winners), victory.game.number)
 
     def flush(self) -> Deferred[list[bool]]:
-        """Write the three files, the game's first."""
+        """Write the three files, the game's first, and hand the tally to the database."""
+        self.tally.save()
         others = self.leaderboard.saver, self.connection_log.saver
         return self._saver.flush().addCallback(
             lambda _: gatherResults([saver.flush() for saver in others])

@@ -13,6 +13,7 @@ from battle.database.postgres.nodes import Nodes
 from battle.database.postgres.room_log import PostgresRoomLog
 from battle.database.postgres.schema import migrate
 from battle.database.sql.accounts import SqlAccounts
+from battle.database.sql.attendance import SqlAttendance
 from battle.database.sql.moderation import SqlModeration
 from battle.database.sql.seasons import SqlSeasons
 from battle.database.sql.tournaments import SqlTournaments
@@ -40,6 +41,8 @@ class PostgresDatabase:
             migrate(self.connection, self.name)
         self.rooms = PostgresRoomLog(self.connection.execute)
         self.nodes = Nodes(self.connection.execute, self.rooms)
+        # Each statement on the tally stands alone, so it need not wait for a turn.
+        self.attendance = SqlAttendance(self.connection.execute)
         execute = self.connection.execute_in_turn
         self.accounts = SqlAccounts(execute)
         self.moderation = SqlModeration(execute)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from battle.common.refusal import Refusal
 from battle.database.sql.accounts import SqlAccounts
+from battle.database.sql.attendance import SqlAttendance
 from battle.database.sql.moderation import SqlModeration
 from battle.database.sql.seasons import SqlSeasons
 from battle.database.sql.tournaments import SqlTournaments
@@ -47,6 +48,7 @@ class SqliteDatabase:
         self.tournaments = SqlTournaments(self.connection.execute)
         self.moderation = SqlModeration(self.connection.execute)
         self.seasons = SqlSeasons(self.connection.execute)
+        self.attendance = SqlAttendance(self.connection.execute)
 
     @contextmanager
     def opening(self) -> Iterator[None]:

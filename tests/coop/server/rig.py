@@ -19,6 +19,7 @@ from battle.coop.files.leaderboard_file import read_leaderboard
 from battle.coop.files.log_file import read_entries
 from battle.coop.server.factory import CoopEntrance, CoopFactory
 from battle.coop.server.limits import CoopLimits
+from battle.people.tally import Tally
 from battle.rules.coop.boards import read_board
 from tests.coop.server.speaker import NEW, Speaker, parse_responses
 
@@ -68,8 +69,22 @@ class Disk:
             self.finish_one()
 
 
+class NoTally:
+    """For the many tests that need no database."""
+
+    def resume(self, last_credited):
+        return last_credited
+
+    def _ignore(self, *_):
+        pass
+
+    count_login = count_shot = count_win = rename = save = _ignore
+
+
 class Rig:
-    def __init__(self, directory, board=BOARD, trace=False, slow_disk=False, **limits):
+    """With the rooms' `world`, attendance is tallied in its database."""
+
+    def __init__(self, directory, board=BOARD, trace=False, slow_disk=False, world=None, **limits):
         self.directory = directory
         self.clock = Clock()
         self.clock.advance(NEW_YEAR_2026)
@@ -88,8 +103,12 @@ class Rig:
             chosen.log_parts,
         )
         game_file = GameFile(self.disk.run, directory)
+        tally = NoTally()
+        if world:
+            last_game = world.database.attendance.last_game()
+            tally = Tally(self.clock, self.clock.seconds, world.store, last_game)
         self.coop = CoopFactory(
-            self.clock, lambda: board, leaderboard, log, game_file, chosen, trace=trace
+            self.clock, lambda: board, leaderboard, log, game_file, tally, chosen, trace=trace
         )
         self.coop.start()
 

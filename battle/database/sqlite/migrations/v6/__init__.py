@@ -2,7 +2,9 @@
 
 from types import ModuleType
 
-PARTS: tuple[ModuleType, ...] = ()
+from battle.database.sqlite.migrations.v6 import attendance
+
+PARTS: tuple[ModuleType, ...] = (attendance,)
 
 FUNCTIONS = ()
 
