@@ -10,6 +10,7 @@ from battle.coop.server.host import CoopHost
 from battle.coop.server.limits import MAX_ERRORS_BEFORE_GREETING, REPEATS_BEFORE_TASK
 from battle.coop.server.requests import Asked
 from battle.rules.coop.game import CoopGame, OffBoard, Victory
+from battle.rules.squares import Square
 from battle.wire.coop import ANNOUNCEMENT, ASK_FOR_PUSHES, GAME_CANCELLED
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.sender import Sender
@@ -54,7 +55,7 @@ class Conversation:
         self._pushed_victory: Victory | None = None
         self._name_refusal = ""
         self._errors_before_greeting = 0
-        self._refused_shot: tuple[int | None, int | None] | None = None
+        self._refused_shot: Square | None = None
         self._refusals_in_a_row = 0
 
     @property
@@ -185,9 +186,6 @@ class Conversation:
             self._shot_outside_a_game(request)
             return
         square = request.square
-        if square is None:
-            self._refuse_shot(request, wording.missing(request.row, request.column))
-            return
         unheard = () if self._pushes else game.shots[self._shots_heard :]
         self._awaits_shot_reply = True
         try:
@@ -204,6 +202,8 @@ class Conversation:
         self._awaits_shot_reply = False
         self._shots_heard = len(game.shots)
         news = wording.outcome(square, None if shot is None else shot.hit, self._lettered)
+        if request.left_out:
+            news += wording.read_as_zero(request.left_out)
         if unheard:
             news += wording.meanwhile(unheard, self._lettered)
         self._send(replies.task(game, news, self._lettered, shot is not None and shot.hit))
@@ -221,7 +221,7 @@ class Conversation:
             self._refuse("Send NAME, and then NEW, before ROWCOL.", hit=False)
 
     def _refuse_shot(self, request: Asked, reason: str) -> None:
-        asked = request.row, request.column
+        asked = request.square
         self._refusals_in_a_row = self._refusals_in_a_row + 1 if asked == self._refused_shot else 1
         self._refused_shot = asked
         if self._refusals_in_a_row < REPEATS_BEFORE_TASK:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Final
 
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
@@ -11,14 +12,16 @@ from battle.coop.server import wording
 from battle.rules.squares import Square
 from battle.wire.generated.request_pb2 import Request
 
+_COORDINATES: Final = "row", "column"
+
 
 @dataclass(frozen=True, slots=True)
 class Asked:
     operation: int
     name: str | bytes
-    row: int | None
-    column: int | None
-    square: Square | None  # If both are given.
+    square: Square
+    # Some protobuf libraries never send a 0, so a row or a column that is left out reads as 0.
+    left_out: tuple[str, ...]
 
 
 # Every player sends the same few hundred requests: one for each cell of the largest board.
@@ -33,10 +36,8 @@ def read_request(body: bytes) -> Asked:
         raise Refusal("not_protobuf", "These bytes are not a protobuf Request.") from None
     if not request.HasField("operationType"):
         _require_meant_as_name(request)
-    row = request.row if request.HasField("row") else None
-    column = request.column if request.HasField("column") else None
-    square = None if row is None or column is None else Square(row, column)
-    return Asked(request.operationType, request.name, row, column, square)
+    left_out = tuple(field for field in _COORDINATES if not request.HasField(field))
+    return Asked(request.operationType, request.name, Square(request.row, request.column), left_out)
 
 
 def _require_meant_as_name(request: Request) -> None:

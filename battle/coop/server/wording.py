@@ -89,10 +89,8 @@ def off_board(game: CoopGame, square: Square, lettered: bool) -> str:
     return f"The shot at {_place(square, lettered)} is off the board: {ranges}."
 
 
-def missing(row: int | None, column: int | None) -> str:
-    fields = [field for field, value in [("row", row), ("column", column)] if value is None]
-    verb = "is" if len(fields) == 1 else "are"
-    return f"The {' and '.join(fields)} of this ROWCOL {verb} missing. A 0 must be set too."
+def read_as_zero(fields: Sequence[str]) -> str:
+    return f"This ROWCOL had no {' and no '.join(fields)}, which counts as 0.\n"
 
 
 def unknown_operation(value: object) -> str:
