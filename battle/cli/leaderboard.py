@@ -13,7 +13,7 @@ from battle.database.interfaces import TOTALS
 from battle.database.moderation import Season, Table
 from battle.database.sql.accounts import SqlAccounts
 from battle.database.sql.seasons import SqlSeasons
-from battle.people.leaderboards import coop_entry, find_season, read_table
+from battle.people.leaderboards import coop_entry, find_season, ranked, read_table
 from battle.service.database import reading_database
 from battle.service.games import GAME_NAMES
 from battle.wire.envelopes import Plain
@@ -85,10 +85,9 @@ def _season(arguments: Namespace, ended: list[Season]) -> Season | None:
 
 
 def _print_ranked(arguments: Namespace, figures: tuple[str, ...], entries: list[Plain]) -> None:
-    ranked = [{"rank": rank, **entry} for rank, entry in enumerate(entries, start=1)]
     if wants_records(arguments):
-        print_records(arguments, ("rank", "name", *figures), ranked)
+        print_records(arguments, ("rank", "name", *figures), ranked(entries))
     else:
         fields = ("rank", *figures, "name")
-        rows = ([entry[field] for field in fields] for entry in ranked)
+        rows = ([entry[field] for field in fields] for entry in ranked(entries))
         print(*columns([field.capitalize() for field in fields], rows), sep="\n")

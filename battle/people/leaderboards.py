@@ -1,6 +1,6 @@
 """The leaderboards as plain data, for the routes and the command line alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
@@ -9,6 +9,9 @@ from battle.database.moderation import Season, Seasons, Table
 from battle.people.profiles import rating_entry, totals_view
 from battle.rules.coop import standings
 from battle.wire.envelopes import Plain
+
+# The figures that order the co-op table, a table of ratings and a table of wins.
+_ORDERS = ("points",), ("rating",), ("wins", "score")
 
 
 def read_table(
@@ -26,6 +29,20 @@ def read_table(
 
 def coop_entry(record: standings.CoopRecord) -> Plain:
     return {field: getattr(record, field) for field in ("name", "points", "wins", "logins")}
+
+
+def ranked(entries: Iterable[Plain]) -> list[Plain]:
+    """Gives a table's entries their ranks. Those whom its order cannot tell apart share one."""
+    ranks: dict[tuple[object, ...], int] = {}
+    return [
+        {"rank": ranks.setdefault(_merit(entry), place), **entry}
+        for place, entry in enumerate(entries, start=1)
+    ]
+
+
+def _merit(entry: Plain) -> tuple[object, ...]:
+    order = next(order for order in _ORDERS if order[0] in entry)
+    return tuple(entry[figure] for figure in order)
 
 
 def season_named(seasons: Sequence[Season], name: str) -> Season | None:

@@ -1,6 +1,7 @@
 """The JSON routes about rooms, records and finished matches."""
 
 from importlib.metadata import version
+from urllib.parse import unquote
 
 from klein import Klein
 from twisted.internet.task import deferLater
@@ -20,7 +21,7 @@ from battle.matches.rooms import replay
 from battle.matches.rooms.chat import MAX_CHAT_LENGTH
 from battle.matches.rooms.limits import MAX_TURN_SECONDS, MIN_TURN_SECONDS
 from battle.matches.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
-from battle.people.leaderboards import coop_entry, find_season, read_table
+from battle.people.leaderboards import coop_entry, find_season, ranked, read_table
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK
 from battle.web.replies import JSON, json_reply, query, reply
 from battle.web.sockets.coop import CoopTable
@@ -119,10 +120,12 @@ class MatchRoutes:
                 "not_found", f"There is no such leaderboard: choose from {', '.join(known)}, coop."
             )
         seasons = {"seasons": [each.name for each in reversed(ended)]} if ended else {}
-        return json_reply(request, {"entries": entries, **seasons})
+        return json_reply(request, {"entries": ranked(entries), **seasons})
 
     async def match(self, request: IRequest, match_id: str) -> bytes:
-        saved = await self._store.read(self._store.accounts.finished_match, match_id.strip())
+        # An id copied from a spreadsheet may have an apostrophe before it, or be escaped.
+        match_id = unquote(match_id.strip().lstrip("'"))
+        saved = await self._store.read(self._store.accounts.finished_match, match_id)
         # Its game may have been taken off the server since.
         if saved is None or saved.setup["rules"] not in self._lobby.games:
             raise Refusal("not_found", "No finished match has that id. It may have expired.")

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from openpyxl import load_workbook
 
 from battle.cli.main import main
 from battle.coop.files.log_file import append_entries
@@ -51,6 +52,20 @@ def test_csv_keeps_accents_separators_and_formulas_as_text(run):
 )
 def test_the_logs_filters(run, options, chosen):
     assert run("log", *options).splitlines() == [ENTRIES[each] for each in chosen]
+
+
+def test_teammates_on_the_same_points_share_a_rank(run, tmp_path):
+    stored = json.loads((SAMPLES / "leaderboard-v1.json").read_text())
+    one = stored["players"][0]
+    points = {"ann": 123, "bob": 123, "cat": 123, "dan": 9, "eve": 9}
+    stored["players"] = [one | {"name": name, "points": each} for name, each in points.items()]
+    (tmp_path / "leaderboard.json").write_text(json.dumps(stored))
+    entries = json.loads(run("leaderboard", "--json"))["entries"]
+    assert [entry["rank"] for entry in entries] == [1, 1, 1, 4, 4]
+    assert [line.split()[0] for line in run("leaderboard").splitlines()[1:]] == [*"11144"]
+    run("leaderboard", "--xlsx", str(tmp_path / "marks.xlsx"))
+    rows = load_workbook(tmp_path / "marks.xlsx").active.iter_rows(max_col=3, values_only=True)
+    assert list(rows)[:2] == [("rank", "name", "points"), (1, "ann", 123)]
 
 
 def test_bad_options_name_their_cause(run):

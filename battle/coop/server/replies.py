@@ -84,10 +84,7 @@ def won(victory: Victory, saved: bool, lettered: bool, hit: bool | None) -> byte
 
 
 def leaders(standings: Standings, asker: str) -> bytes:
-    records = standings.top(LEADER_ENTRIES)
-    own = standings.find(asker)
-    if own is not None and standings.rank(own) > LEADER_ENTRIES:
-        records.append(own)
+    records = standings.top(LEADER_ENTRIES, asker)
     table = standings.table(LEADER_TABLE_ROWS, asker)
     head = Response(responseType=Response.LEADER, message=table, image=table).SerializeToString()
     # Concatenated messages parse as one, so an entry is encoded only when it has changed.

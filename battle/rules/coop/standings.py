@@ -49,13 +49,17 @@ class Standings:
         key = name_key(name)
         return self.find(name) or self.find(key) or next(iter(self._by_key.get(key, ())), None)
 
-    def top(self, count: int) -> list[CoopRecord]:
-        """Best points first, ties by name."""
-        return self._ranking[:count]
+    def top(self, count: int, asker: str = "") -> list[CoopRecord]:
+        """Best points first, ties by name, and then the asker if they are further down."""
+        own = self.find(asker)
+        return self._ranking[:count] + ([own] if own and self._place(own) >= count else [])
 
     def rank(self, record: CoopRecord) -> int:
-        """Counted from 1."""
-        return bisect_left(self._ranking, _standing(record), key=_standing) + 1
+        """Counted from 1. Those who have the same points share a rank."""
+        return bisect_left(self._ranking, (-record.points, ""), key=_standing) + 1
+
+    def _place(self, record: CoopRecord) -> int:
+        return bisect_left(self._ranking, _standing(record), key=_standing)
 
     def count_login(self, name: str, when: str) -> CoopRecord:
         record = self._by_name.get(name) or self._add(name)
@@ -68,7 +72,7 @@ class Standings:
     def count_win(self, name: str, points: int, when: str) -> CoopRecord:
         # A name that was forgotten in mid-game comes back: no limit is worth a win.
         record = self._by_name.get(name) or self.count_login(name, when)
-        del self._ranking[self.rank(record) - 1]
+        del self._ranking[self._place(record)]
         record.wins += 1
         record.points += points
         record.seen = when
@@ -93,7 +97,7 @@ class Standings:
         if name is None:
             return None
         heir = self._by_name.get(name) or self._add(name)
-        del self._ranking[self.rank(heir) - 1]
+        del self._ranking[self._place(heir)]
         heir.wins += record.wins
         heir.points += record.points
         heir.logins += record.logins
@@ -105,23 +109,20 @@ class Standings:
 
     def _remove(self, record: CoopRecord) -> None:
         self._winless_oldest_first.pop(record, None)
-        del self._ranking[self.rank(record) - 1]
+        del self._ranking[self._place(record)]
         del self._by_name[record.name]
         if (key := name_key(record.name)) != record.name:
             self._by_key[key].remove(record)
             if not self._by_key[key]:
                 del self._by_key[key]
 
-    def table(self, count: int, asker: str | None = None) -> str:
+    def table(self, count: int, asker: str = "") -> str:
         """The top `count` as text, and the asker's row if it is further down."""
-        ranked = list(enumerate(self.top(count), start=1))
-        own = None if asker is None else self.find(asker)
-        if own is not None and (rank := self.rank(own)) > count:
-            ranked.append((rank, own))
         # The name comes last, where no script's width or direction can upset the columns.
         return "  Rank   Points   Wins  Logins  Name\n" + "".join(
-            f"{rank:6} {record.points:8} {record.wins:6} {record.logins:7}  {record.name}\n"
-            for rank, record in ranked
+            f"{self.rank(record):6} {record.points:8} {record.wins:6} {record.logins:7}"
+            f"  {record.name}\n"
+            for record in self.top(count, asker)
         )
 
     def _add(self, name: str) -> CoopRecord:

@@ -194,7 +194,7 @@ class LeaderboardTests(SynchronousTestCase):
         board.saver.flush()
         for standings in (board.standings, self.open().standings):
             ranked = [(standings.rank(each), each.name) for each in standings.top(9)]
-            self.assertEqual(ranked, [(1, "cy"), (2, "zed"), (3, "bob"), (4, "ann")])
+            self.assertEqual(ranked, [(1, "cy"), (1, "zed"), (3, "bob"), (4, "ann")])
 
     def test_logins_rewrite_a_large_file_at_under_a_megabyte_a_second_but_a_win_at_once(self):
         board = self.open_with(f"player {number}" for number in range(20_000))

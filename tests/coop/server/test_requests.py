@@ -75,7 +75,7 @@ class LeaderTests(CoopTestCase):
             "     1      123      1       1  swift\n"
             "     2      103      1       1  slow\n"
             "     3        0      0       1  ann\n"
-            "     4        0      0       2  bob\n",
+            "     3        0      0       2  bob\n",
         )
         self.assertEqual(reply.image, reply.message)
 
@@ -88,7 +88,7 @@ class LeaderTests(CoopTestCase):
         self.assertEqual([entry.name for entry in reply.leader[-2:]], ["player 0999", "zed"])
         rows = reply.message.splitlines()[1:]
         self.assertEqual(len(rows), 21)
-        self.assertEqual(rows[-1].split(), ["1101", "0", "0", "1", "zed"])
+        self.assertEqual(rows[-1].split(), ["1", "0", "0", "1", "zed"])
 
     def test_an_asker_in_the_top_is_listed_once(self):
         for number in range(1100):
@@ -157,12 +157,15 @@ class ShotTests(CoopTestCase):
             self.assertTrue(reply.HasField("hit"))
         self.assertEqual(self.rig.coop.game.shots, [])
 
-    def test_a_missing_coordinate_is_named(self):
-        for given, missing in [({"row": 0}, "column"), ({"column": 0}, "row")]:
-            reply = self.ann.ask(delimited(operationType=Request.ROWCOL, **given))
-            self.assert_error(reply, f"The {missing} of this ROWCOL is missing")
-        neither = self.ann.ask(delimited(operationType=Request.ROWCOL))
-        self.assert_error(neither, "row and column")
+    def test_a_coordinate_that_is_left_out_is_zero_and_the_reply_says_so(self):
+        for request, square, left_out in [
+            (bytes.fromhex("04 08 03 20 03"), (0, 3), "no row,"),
+            (delimited(operationType=Request.ROWCOL, row=2), (2, 0), "no column,"),
+            (delimited(operationType=Request.ROWCOL), (0, 0), "no row and no column,"),
+        ]:
+            self.assertIn(f"had {left_out} which counts as 0", self.ann.ask(request).task)
+            self.assertEqual(self.rig.coop.game.shots[-1].square, square)
+        self.assertNotIn("counts as 0", self.ann.fire(0, 1).task)
 
     def test_the_third_identical_refused_shot_gets_a_task(self):
         replies = self.ann.fire_at([(7, 7)] * 4)

@@ -175,7 +175,12 @@ function columnsOf(game, tableName) {
 function ranking(game, tableName, entries) {
   const columns = columnsOf(game, tableName);
   const rows = entries.map((entry) => [
-    h("span", {}, h("bdi", {}, entry.name), nameBadges({ declaredBot: tableName === "ladder" })),
+    h(
+      "span",
+      { "data-rank": String(entry.rank) },
+      h("bdi", {}, entry.name),
+      nameBadges({ declaredBot: tableName === "ladder" }),
+    ),
     // A rating is written with no comma.
     ...Object.values(columns).map((key) => (key === "rating" ? String(entry[key]) : entry[key])),
   ]);
