@@ -186,6 +186,12 @@ class Database(Protocol):
     def transaction(self) -> AbstractContextManager[object]:
         """All or nothing, and on disk at its end. Inside another, it undoes only its own part."""
 
+    def reading(self) -> AbstractContextManager[object]:
+        """Inside it, this thread sees one moment of the database, on a connection for reads.
+
+        One thread may be reading while another is in a transaction, and neither waits.
+        """
+
     def is_transient(self, error: Exception) -> bool:
         """Whether the storage is at fault, and not the write, so that trying again may help."""
 

@@ -5,6 +5,8 @@ The rooms change their state at once, queue the writes, and hand whatever would 
 
 A write that fails is one of three things. If the storage is at fault, everything waits while it is
 tried again. If the write is at fault, or is fenced, its writer is told and the rest go on.
+
+Reads have a thread and a connection of their own, so no commit ever waits for one.
 """
 
 from collections import deque
@@ -64,15 +66,21 @@ class _Batch:
 class Store:
     """Takes the methods of `rooms` and `accounts`, and calls them where they may block."""
 
-    def __init__(self, clock: IReactorTime, database: Database, in_thread: InThread) -> None:
+    def __init__(
+        self, clock: IReactorTime, database: Database, writing: InThread, reading: InThread
+    ) -> None:
         self.rooms, self.accounts = database.rooms, database.accounts
         self.moderation, self.seasons = database.moderation, database.seasons
         self.saver = Saver(clock, database.name, self._commit_next, meanwhile="Matches are paused")
         self.tournaments, self.attendance = database.tournaments, database.attendance
         self.commits = 0
+        # Why the storage refuses, for the operator. It is empty while all is well.
+        self.fault = ""
         self._clock = clock
         self._database = database
-        self._in_thread = in_thread
+        self._writing, self._reading = writing, reading
+        self._unanswered_reads = 0
+        self._awaiting_read: list[Deferred[None]] = []
         self._growing = _Batch()
         self._committing: _Batch | None = None
         self._next_commit_at = 0.0
@@ -114,9 +122,14 @@ class Store:
 
     async def read(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """Sees everything written so far or, while the disk refuses, everything committed."""
+
+        def look() -> T:
+            with self._database.reading():
+                return method(*arguments, **keywords)
+
         if not self.failing:
             await self.saver.saved()
-        return await self._run(partial(method, *arguments, **keywords))
+        return await self._run(self._begin_read, look)
 
     async def transact(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
         """A change in a transaction of its own, for a caller who needs its answer. No retries."""
@@ -127,19 +140,39 @@ class Store:
 
         if self.failing or not await self.saver.saved():
             raise storage_failed()
-        return await self._run(change)
+        answer = await self._run(self._writing, change)
+        if self._unanswered_reads:
+            # The read under way may have missed this change, so it must answer first. Otherwise a
+            # device could be found, revoked and dismissed, and only then be signed in.
+            self._awaiting_read.append(answered := Deferred[None]())
+            await answered
+        return answer
 
     async def close(self) -> None:
         """Commit what is queued, giving a failing disk one more try."""
         self._closing = True
         await self.saver.close()
-        await self._in_thread(self._database.close)
+        # Reads that are queued finish before their connection closes.
+        await self._reading(lambda: None)
+        await self._writing(self._database.close)
 
-    async def _run(self, work: Callable[[], T]) -> T:
+    def _begin_read(self, work: Callable[[], Any]) -> Deferred[Any]:
+        answer = Deferred[Any]()
+        self._unanswered_reads += 1
+        self._reading(work).chainDeferred(answer).addCallback(self._read_answered)
+        return answer
+
+    def _read_answered(self, _: None) -> None:
+        self._unanswered_reads -= 1
+        waiting, self._awaiting_read = self._awaiting_read, []
+        for answered in waiting:
+            answered.callback(None)
+
+    async def _run(self, in_thread: InThread, work: Callable[[], T]) -> T:
         if self._closing:
             raise Refusal("busy", "The server is stopping.")
         try:
-            answer: T = await self._in_thread(work)
+            answer: T = await in_thread(work)
         except Exception as error:
             if not self._database.is_transient(error):
                 raise
@@ -152,7 +185,7 @@ class Store:
         self._next_commit_at = self._clock.seconds() + COMMIT_SPACING_SECONDS
         batch = self._committing = self._growing
         self._growing = _Batch()
-        committed = self._in_thread(partial(self._commit, batch.writes))
+        committed = self._writing(partial(self._commit, batch.writes))
         committed.addCallback(self._committed, batch)
         return committed.addErrback(self._refused, batch)
 
@@ -189,6 +222,7 @@ class Store:
 
     def _committed(self, errors: dict[Writer, Exception], batch: _Batch) -> None:
         self.commits += bool(batch.writes)
+        self.fault = ""
         if errors:
             self._growing.writes = [each for each in self._growing.writes if each[0] not in errors]
         calls = batch.waiting
@@ -202,6 +236,7 @@ class Store:
         self._committing = None
 
     def _refused(self, failure: Failure, batch: _Batch) -> Failure:
+        self.fault = failure.getErrorMessage().partition("\n")[0].rstrip(".")
         batch.writes += self._growing.writes
         batch.waiting += self._growing.waiting
         self._growing, self._committing = batch, None

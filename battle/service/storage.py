@@ -20,8 +20,8 @@ PROBE_SECONDS = 2
 class StorageService:
     def __init__(self, reactor: Any, settings: Settings) -> None:
         self.database = database = open_database(settings)
-        self._saving, self._checking = SideThread(reactor), SideThread(reactor)
-        self.store = Store(reactor, database, self._saving.run)
+        self._saving, self._reading, self._checking = (SideThread(reactor) for _ in range(3))
+        self.store = Store(reactor, database, self._saving.run, self._reading.run)
         with database.opening():
             self.tally = Tally(reactor, time.time, self.store, database.attendance.last_game())
         self._probe = LoopingCall(self._probe_storage)
@@ -38,10 +38,10 @@ class StorageService:
         self.tally.save()
         await self.store.close()
         self._probe.stop()
-        self._saving.stop()
-        self._checking.stop()
+        for thread in (self._saving, self._reading, self._checking):
+            thread.stop()
 
     def _probe_storage(self) -> None:
         if not isinstance(self.database, SqliteDatabase):
-            self.database.connection.interrupt_if_stuck()
+            self.database.interrupt_if_stuck()
         self.store.probe()

@@ -15,6 +15,7 @@ from tests.database.account_contracts import DevicesContract, RatingsContract
 from tests.database.admin_contracts import AdminContract
 from tests.database.attendance_contract import AttendanceContract
 from tests.database.contracts import AccountsContract, RoomLogContract
+from tests.database.reading_contract import ReadingContract
 from tests.database.tournament_contract import TournamentsContract
 
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
@@ -43,6 +44,17 @@ class InPostgres:
 
 class TournamentsTests(InPostgres, TournamentsContract, SynchronousTestCase):
     pass
+
+
+class ReadingTests(InPostgres, ReadingContract, SynchronousTestCase):
+    def test_a_connection_that_was_lost_while_idle_costs_no_read(self):
+        self.add("ann")
+        self.read_name("ann")
+        self.database.connection.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+        self.assertEqual(self.read_name("ann"), "ann")
 
 
 class RoomLogTests(InPostgres, RoomLogContract, SynchronousTestCase):

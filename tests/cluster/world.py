@@ -58,7 +58,7 @@ class Nodes(World):
             self.bus,
             clock,
             self.rng,
-            Store(clock, database, self.thread),
+            Store(clock, database, self.thread, self.thread),
             all_games(pool, self.rng, lambda group: group(), clock),
             self.limits,
             Passwords(clock, self.thread, cost=2),

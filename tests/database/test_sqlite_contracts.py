@@ -8,6 +8,7 @@ from tests.database.account_contracts import DevicesContract, RatingsContract
 from tests.database.admin_contracts import AdminContract
 from tests.database.attendance_contract import AttendanceContract
 from tests.database.contracts import AccountsContract, RoomLogContract, finished, won
+from tests.database.reading_contract import ReadingContract
 from tests.database.tournament_contract import TournamentsContract
 
 
@@ -31,6 +32,14 @@ class InSqlite:
         self.database.connection.set_progress_handler(lambda: steps.append(1), 10)
         work()
         return len(steps)
+
+
+class ReadingTests(InSqlite, ReadingContract, SynchronousTestCase):
+    def test_a_finished_read_does_not_keep_the_journal_from_emptying(self):
+        self.add("ann")
+        self.assertEqual(self.read_name("ann"), "ann")
+        self.add("bob")
+        self.assertEqual(self.sql("PRAGMA wal_checkpoint(TRUNCATE)").fetchone(), (0, 0, 0))
 
 
 class RoomLogTests(InSqlite, RoomLogContract, SynchronousTestCase):

@@ -29,8 +29,9 @@ _DEFAULTS = {"application_name": "battleship", "connect_timeout": 3, "tcp_user_t
 _SETTINGS = (
     # A node that is frozen in mid-commit holds locks that the others need.
     "SET idle_in_transaction_session_timeout = '3s';"
-    # So does a machine that has lost its power. A running node is never silent for this long.
-    "SET idle_session_timeout = '20s';"
+    # PostgreSQL must give up before we do. A statement that waits for a lock does not notice that
+    # its client has hung up, and keeps its connection for as long as the lock is held.
+    f"SET lock_timeout = '{STUCK_SECONDS - 1}s';"
     "SET default_transaction_isolation = 'read committed';"
     "SET client_encoding = 'UTF8';"
     "SET jit = off"
@@ -47,17 +48,25 @@ class Lock(IntEnum):
 
 
 class Connection:
-    """For one thread at a time, apart from the interrupts. `on_connect` may refuse, by raising."""
+    """For one thread at a time, apart from the interrupts. `on_connect` may refuse, by raising.
 
-    def __init__(self, url: str, on_connect: Callable[[], None]) -> None:
+    Unless `standby` is allowed, it goes to whichever of the URL's hosts takes writes.
+    """
+
+    def __init__(
+        self, url: str, on_connect: Callable[[], None] = lambda: None, *, standby: bool = False
+    ) -> None:
+        wanted = {"target_session_attrs": "any" if standby else "read-write"}
         try:
-            self._parameters: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
+            self._parameters: dict[str, Any] = _DEFAULTS | wanted | conninfo_to_dict(url)
         except psycopg.ProgrammingError:
             # The driver's own words would quote the URL.
             raise Refusal(
                 "bad_option",
                 f"The URL of {without_secrets(url)} has a bad escape or an unknown parameter.",
             ) from None
+        # Set from any thread, to have the next snapshot connect afresh.
+        self.outdated = False
         self._on_connect = on_connect
         self._open: psycopg.Connection[Any] | None = None
         # A duplicate of the driver's, which another thread can safely shut down.
@@ -93,6 +102,8 @@ class Connection:
         self.execute(part or "BEGIN")
         self._depth += 1
         try:
+            if not part:
+                self._check_writable()
             yield
             self.execute(f"RELEASE {part}" if part else "COMMIT")
         except BaseException:
@@ -103,6 +114,26 @@ class Connection:
         finally:
             self._depth -= 1
             self._has_turn = self._has_turn and bool(part)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """The statements inside it see the database as it was at one moment."""
+        if self.outdated:
+            self.outdated = False
+            self.close()
+        begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        try:
+            self.execute(begin)
+        except psycopg.OperationalError:
+            # The connection may have been lost long ago, while nobody was reading.
+            self.execute(begin)
+        self._depth += 1
+        try:
+            yield
+        finally:
+            with suppress(psycopg.OperationalError):
+                self.execute("ROLLBACK")
+            self._depth -= 1
 
     def interrupt_if_stuck(self) -> None:
         """The driver would wait for ever for a server that has frozen."""
@@ -117,6 +148,15 @@ class Connection:
         if self._open:
             self._open.close()
         self._socket.close()
+
+    def _check_writable(self) -> None:
+        """A read-only server commits an empty transaction, and so would pass for a healthy one."""
+        assert self._open
+        reported = self._open.info.parameter_status
+        if "on" in (reported("default_transaction_read_only"), reported("in_hot_standby")):
+            # A session can stay read-only after the cure, and the cure may be another host.
+            self.close()
+            raise psycopg.OperationalError("the database is read-only")
 
     def _connect(self) -> psycopg.Connection[Any]:
         self.close()

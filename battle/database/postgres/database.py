@@ -16,6 +16,7 @@ from battle.database.sql.accounts import SqlAccounts
 from battle.database.sql.attendance import SqlAttendance
 from battle.database.sql.moderation import SqlModeration
 from battle.database.sql.seasons import SqlSeasons
+from battle.database.sql.statements import Switch
 from battle.database.sql.tournaments import SqlTournaments
 
 # Classes of SQLSTATE that blame the server or the moment: the connection, the transaction's state
@@ -31,19 +32,21 @@ class Role(Enum):
 
 
 class PostgresDatabase:
-    """For use from one thread at a time."""
+    """One thread may write while another is `reading`."""
 
     def __init__(self, url: str, role: Role = Role.ALONE) -> None:
         self.name = without_secrets(url)
         self._role = role
-        self.connection = Connection(url, self._take_role)
+        self.connection = Connection(url, self._connected)
+        self._reader = Connection(url)
         with self.opening():
             migrate(self.connection, self.name)
-        self.rooms = PostgresRoomLog(self.connection.execute)
-        self.nodes = Nodes(self.connection.execute, self.rooms)
+        direct = self._direct = Switch(self.connection.execute)
+        self.rooms = PostgresRoomLog(direct)
+        self.nodes = Nodes(direct, self.rooms)
         # Each statement on the tally stands alone, so it need not wait for a turn.
-        self.attendance = SqlAttendance(self.connection.execute)
-        execute = self.connection.execute_in_turn
+        self.attendance = SqlAttendance(direct)
+        execute = self._execute = Switch(self.connection.execute_in_turn)
         self.accounts = SqlAccounts(execute)
         self.moderation = SqlModeration(execute)
         self.seasons = SqlSeasons(execute)
@@ -65,24 +68,55 @@ class PostgresDatabase:
     def transaction(self) -> AbstractContextManager[None]:
         return self.connection.transaction()
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        execute = self._reader.execute
+        with (
+            self._reader.snapshot(),
+            self._direct.turned_to(execute),
+            self._execute.turned_to(execute),
+        ):
+            yield
+
+    def interrupt_if_stuck(self) -> None:
+        """Called every few seconds, from any thread."""
+        self.connection.interrupt_if_stuck()
+        self._reader.interrupt_if_stuck()
+
     def is_transient(self, error: Exception) -> bool:
         if isinstance(error, psycopg.Error) and error.sqlstate:
             return error.sqlstate.startswith(_TRANSIENT)
-        return isinstance(error, psycopg.OperationalError | _Taken)
+        return isinstance(error, psycopg.OperationalError | _Unusable)
 
     def close(self) -> None:
+        self._reader.close()
         self.connection.close()
+
+    def _connected(self) -> None:
+        encoding = self.connection.execute("SHOW server_encoding").fetchone()[0]
+        if encoding != "UTF8":
+            raise _Unusable(
+                "bad_encoding",
+                f"{self.name} has the encoding {encoding}, and players' names need UTF8. Make a "
+                "database with: createdb --encoding=UTF8 --template=template0 --locale=C NAME",
+            )
+        # The locks below must not outlast a machine that has lost its power. A running node is
+        # never silent for this long.
+        self.connection.execute("SET idle_session_timeout = '20s'")
+        self._take_role()
+        # After a failover the reader may still be on the old server.
+        self._reader.outdated = True
 
     def _take_role(self) -> None:
         """These locks end with the connection, so a killed server can start again at once."""
         if not self._lock(Lock.SERVING, shared=self._role is not Role.ALONE):
-            raise _Taken(
+            raise _Unusable(
                 "database_in_use",
                 f"Another server is using {self.name}. To run several, give every one of them "
                 "the same --bus redis://HOST.",
             )
         if self._role is Role.COOP_NODE and not self._lock(Lock.COOP, shared=False):
-            raise _Taken(
+            raise _Unusable(
                 "second_coop_node",
                 "Another node already has the co-op game, and there is only one. Start this node "
                 "with --web alone, and no --listen or --broadcast: its browsers join that game.",
@@ -93,5 +127,5 @@ class PostgresDatabase:
         return bool(self.connection.execute(query, (lock.value,)).fetchone()[0])
 
 
-class _Taken(Refusal):
+class _Unusable(Refusal):
     """It stops a start. A running server, whose own lost connection may hold the lock, waits."""

@@ -15,7 +15,7 @@ from battle.database.postgres.schema import MIGRATIONS, version_of
 def reading(url: str) -> Iterator[Connection]:
     name = without_secrets(url)
     try:
-        with closing(Connection(url, on_connect=lambda: None)) as connection:
+        with closing(Connection(url, standby=True)) as connection:
             if version_of(connection) != len(MIGRATIONS):
                 raise Refusal(
                     "other_release", f"{name} is from another release: use its server's command."

@@ -4,7 +4,9 @@ The oldest SQLite that we run on is 3.34, as in RHEL 9. It has no RETURNING and 
 """
 
 import json
+import threading
 from collections.abc import Iterator, Sequence, Sized
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 
@@ -19,6 +21,27 @@ class Rows(Protocol):
 
 class Execute(Protocol):
     def __call__(self, statement: str, values: Sequence[Any] = ..., /) -> Rows: ...
+
+
+class Switch(threading.local):
+    """An `Execute` that each thread can point at another connection for a while.
+
+    It lets one set of tables serve both the thread that writes and the thread that reads.
+    """
+
+    def __init__(self, usual: Execute) -> None:
+        self._usual = self._current = usual
+
+    def __call__(self, statement: str, values: Sequence[Any] = (), /) -> Rows:
+        return self._current(statement, values)
+
+    @contextmanager
+    def turned_to(self, other: Execute) -> Iterator[None]:
+        self._current = other
+        try:
+            yield
+        finally:
+            self._current = self._usual
 
 
 def among(values: Sized) -> str:

@@ -12,6 +12,7 @@ from battle.database.sql.accounts import SqlAccounts
 from battle.database.sql.attendance import SqlAttendance
 from battle.database.sql.moderation import SqlModeration
 from battle.database.sql.seasons import SqlSeasons
+from battle.database.sql.statements import Switch
 from battle.database.sql.tournaments import SqlTournaments
 from battle.database.sqlite.migrations import SCHEMA_VERSION, migrate
 from battle.database.sqlite.room_log import SqliteRoomLog
@@ -25,7 +26,7 @@ FULL_DISK_BYTES = 1024 * 1024
 
 
 class SqliteDatabase:
-    """For use from one thread at a time, apart from `check` and `stop_checking`."""
+    """One thread may write while another is `reading`, and a third may `check`."""
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -42,13 +43,15 @@ class SqliteDatabase:
             self.connection.execute("PRAGMA temp_store = MEMORY")
             self.connection.create_function("least", 2, min, deterministic=True)
             migrate(self.connection)
+            self._reader = read_only(path)
             self._opened = path.stat()
+        execute = self._execute = Switch(self.connection.execute)
         self.rooms = SqliteRoomLog(self.connection)
-        self.accounts = SqlAccounts(self.connection.execute)
-        self.tournaments = SqlTournaments(self.connection.execute)
-        self.moderation = SqlModeration(self.connection.execute)
-        self.seasons = SqlSeasons(self.connection.execute)
-        self.attendance = SqlAttendance(self.connection.execute)
+        self.accounts = SqlAccounts(execute)
+        self.tournaments = SqlTournaments(execute)
+        self.moderation = SqlModeration(execute)
+        self.seasons = SqlSeasons(execute)
+        self.attendance = SqlAttendance(execute)
 
     @contextmanager
     def opening(self) -> Iterator[None]:
@@ -85,6 +88,13 @@ class SqliteDatabase:
             connection.execute("BEGIN IMMEDIATE")
             yield
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        # The snapshot ends with the block, since an open one would keep the journal from emptying.
+        with self._reader, self._execute.turned_to(self._reader.execute):
+            self._reader.execute("BEGIN")
+            yield
+
     def is_transient(self, error: Exception) -> bool:
         # SQLITE_ERROR is for a statement that cannot run. DatabaseError itself is for damage.
         if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
@@ -107,6 +117,8 @@ class SqliteDatabase:
         self._checking = False
 
     def close(self) -> None:
+        # Only the last connection to close removes the journal, and only if it may write.
+        self._reader.close()
         self.connection.close()
 
     def _admit(self) -> bool:
@@ -134,7 +146,7 @@ class SqliteDatabase:
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
 
 
 @contextmanager

@@ -83,7 +83,7 @@ class World:
         self.database = SqliteDatabase(self.path)
         self.sql = self.database.connection.execute
         self.sql("PRAGMA synchronous = OFF")
-        self.store = Store(self.clock, self.database, self.thread)
+        self.store = Store(self.clock, self.database, self.thread, self.thread)
         self.lobby = Lobby(
             self.clock,
             lambda: self.clock.seconds() + self.date_error,
