@@ -4,7 +4,7 @@ A write may be repeated, since a commit that was reported as failed may have rea
 Dates are seconds since the epoch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
@@ -28,6 +28,9 @@ class SavedMatch(NamedTuple):
     moves: str = "[]"
     result: dict[str, Any] | None = None
     ended_at: float = 0.0
+    # Looked up when a finished match is read: today's name for each seat, or None for a built-in
+    # bot and for a player who is gone.
+    names: tuple[str | None, ...] = ()
 
 
 class SavedRoom(NamedTuple):
@@ -35,6 +38,8 @@ class SavedRoom(NamedTuple):
     epoch: int
     state: str  # JSON
     match: SavedMatch | None
+    # Looked up when it is read: the names of its players and the title of its tournament, by id.
+    names: Mapping[str, str] = {}
 
 
 class SavedMove(Struct, frozen=True, array_like=True, gc=False):
@@ -130,8 +135,6 @@ class Accounts(Protocol):
 
     def declare_bot(self, player: str) -> None: ...
 
-    def rename_player(self, player: str, name: str) -> None: ...
-
     def mark_seen(self, players: Sequence[str], date: float) -> None: ...
 
     def record_match(
@@ -156,7 +159,7 @@ class Accounts(Protocol):
     def purge(self, expiry: Expiry) -> bool:
         """Delete a little of what has expired, and say whether there was any.
 
-        A match stays while a room holds it.
+        A match stays while a room holds it, and a player's name while a past season shows it.
         """
 
 

@@ -27,16 +27,16 @@ class Moderation(Protocol):
     def lift_ban(self, ban: Ban) -> None: ...
 
     def players(self, id_or_name: str) -> list[tuple[str, str, float]]:
-        """The id, name and date last seen of each, with those whom only a season remembers."""
+        """The id, name and date last seen of each player who has this id or name today."""
 
-    def rename(self, player: str, name: str) -> None:
-        """In the leaderboards, those of past seasons too."""
+    def rename(self, player: str, name: str | None) -> None:
+        """None erases the player, with the titles that they gave to tournaments.
 
-    def relabel_matches(self, player: str, name: str, after: int) -> int | None:
-        """Rename them in a few past matches. Gives the next `after`, from 0, or None at the end."""
+        Their matches stay, for their opponents.
+        """
 
-    def erase(self, player: str) -> None:
-        """Their matches stay, for their opponents."""
+    def shown_names(self, player: str) -> dict[str, str]:
+        """Their name, unless they are erased, and the titles of their tournaments, by id."""
 
 
 class Season(NamedTuple):

@@ -26,7 +26,7 @@ class RatedPlayer(NamedTuple):
     declared_bot: bool
     rating: SavedRating
     # The opponents with whom they have no rated match left that day.
-    spent: tuple[str, ...]
+    capped_opponents: tuple[str, ...]
 
 
 class RatingHistory(NamedTuple):

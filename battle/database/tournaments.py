@@ -16,9 +16,12 @@ class Fixture(Struct, frozen=True):
     """Which game of which tournament a room is for."""
 
     tournament: str
-    title: str
     round: int
     board: int
+
+
+def shown_title(title: str, organiser_name: str | None) -> str:
+    return title or (f"{organiser_name}'s tournament" if organiser_name else "Tournament")
 
 
 class Plan(NamedTuple):

@@ -73,7 +73,7 @@ class Players:
 
     def rename(self, player: Player, name: str) -> None:
         player.name = name
-        self._store.write(None, self._store.accounts.rename_player, player.id, name)
+        self._store.write(None, self._store.moderation.rename, player.id, name)
 
     def _create(self, name: str, address: str | None, device: SavedDevice) -> Player:
         player, store = Player(secrets.token_hex(ID_BYTES), self.chosen_name(name)), self._store

@@ -1,10 +1,12 @@
 """A player's records, ratings and latest matches."""
 
 from battle.common.dates import iso_date
-from battle.database.interfaces import TOTALS, Record
+from battle.common.names import ERASED_NAME
+from battle.database.interfaces import TOTALS, Record, SavedMatch
 from battle.database.ratings import RatingHistory, SavedRating
 from battle.database.store import Store
 from battle.people.identity import Player
+from battle.people.reserved_names import bot_name
 from battle.wire.envelopes import Envelope, Plain
 
 LATEST_MATCHES = 20
@@ -20,11 +22,11 @@ async def read_profile(store: Store, player: Player) -> Envelope:
         {
             "id": match.id,
             "rules": match.setup["rules"],
-            "names": [each["name"] for each in match.setup["seats"]],
+            "names": seat_names(match),
             "you": seat,
             "result": match.result and result_view(match.result),
             "endedAt": iso_date(int(match.ended_at)),
-            "room": match.setup.get("room", ""),
+            "room": match.setup["room"],
         }
         for seat, match in career.matches
     ]
@@ -36,6 +38,13 @@ async def read_profile(store: Store, player: Player) -> Envelope:
         "ratings": [_history_view(each) for each in career.ratings],
     }
     return Envelope({"profile": profile})
+
+
+def seat_names(match: SavedMatch) -> list[str]:
+    return [
+        bot_name(seat["bot"]) if seat["bot"] else name or ERASED_NAME
+        for seat, name in zip(match.setup["seats"], match.names, strict=True)
+    ]
 
 
 def _history_view(history: RatingHistory) -> Plain:

@@ -51,7 +51,9 @@ class RatingsContract(WithPlayers):
         self.add("abc")
         rated = [self.rate("1"), self.rate("2", "ba"), self.rate("3", game="battleship")]
         self.assertEqual([each["lastToday"] for each in rated], [False, False, True])
-        self.assertEqual([self.rated_player(each).spent for each in "abc"], [("b",), ("a",), ()])
+        self.assertEqual(
+            [self.rated_player(each).capped_opponents for each in "abc"], [("b",), ("a",), ()]
+        )
         fourth = self.rate("4", "ba")
         self.assertEqual(fourth, {"changes": [], "unrated": "pair_limit", "lastToday": True})
         self.assertEqual(self.rated_player("a").rating.matches, 2)

@@ -3,7 +3,6 @@
 from battle.database.interfaces import Appearance, Expiry, SavedMatch
 from battle.database.moderation import Ban, Season, Table
 from battle.database.sql import seasons
-from battle.database.sql.moderation import RELABELLED_AT_ONCE
 from battle.rules.rating import MATCHES_TO_RANK
 from tests.database.contracts import RESULT, AccountsContract, DatabaseContract, won
 
@@ -22,7 +21,7 @@ class AdminContract(DatabaseContract):
         return self.database.seasons
 
     def duel(self, match_id, first="a", second="b"):
-        setup = {"seats": [{"name": first}, {"name": second}]}
+        setup = {"seats": [{"bot": ""}, {"bot": ""}]}
         self.accounts.record_match(
             SavedMatch(match_id, setup, "[]", RESULT, 10.0),
             [Appearance(first, 0, won(7)), Appearance(second, 1, won(3))],
@@ -52,15 +51,41 @@ class AdminContract(DatabaseContract):
         self.moderation.lift_ban(ban)
         self.assertEqual(len(self.moderation.bans()), 1)
 
-    def test_all_of_a_players_matches_are_relabelled_a_few_at_a_time(self):
+    def test_a_rename_and_an_erasure_show_in_every_match(self):
         self.add("a"), self.add("b")
-        for number in range(RELABELLED_AT_ONCE + 1):
-            self.duel(str(number))
-        after = self.moderation.relabel_matches("b", "Bee", 0)
-        self.assertIsNone(self.moderation.relabel_matches("b", "Bee", after))
-        for number in (0, RELABELLED_AT_ONCE):
-            seats = self.accounts.finished_match(str(number)).setup["seats"]
-            self.assertEqual(seats, [{"name": "a"}, {"name": "Bee"}])
+        matches = [str(number) for number in range(60)]
+        for match in matches:
+            self.duel(match)
+        self.moderation.rename("a", "Ann")
+        self.moderation.rename("b", None)
+        shown = {self.accounts.finished_match(match).names for match in matches}
+        shown |= {match.names for _, match in self.accounts.career("a", 60).matches}
+        self.assertEqual(shown, {("Ann", None)})
+
+    def test_an_expired_player_whom_no_season_shows_is_named_in_no_match(self):
+        self.add("a"), self.add("b")
+        self.duel("1")
+        self.accounts.purge(Expiry(0, 1e12, 1e12))
+        self.assertEqual(self.accounts.finished_match("1").names, (None, None))
+        self.assertEqual(self.moderation.players("a"), [])
+
+    def test_a_name_that_somebody_had_in_a_past_season_no_longer_means_them(self):
+        self.add("a"), self.add("b")
+        self.moderation.rename("a", "Sam")
+        self.duel("1")
+        self.end_spring()
+        self.moderation.rename("a", "Samantha")
+        self.assertEqual(self.moderation.players("Sam"), [])
+        self.assertEqual(self.names(Table("battleship"))[0], "Samantha")
+
+    def test_a_season_has_every_player_of_more_than_two_batches(self):
+        players = [f"p{number}" for number in range(2 * seasons.COPIED_AT_ONCE + 2)]
+        with self.database.transaction():
+            for first, second in zip(players[::2], players[1::2], strict=True):
+                self.add(first), self.add(second)
+                self.duel(first, first, second)
+            self.end_spring()
+        self.assertEqual(len(self.seasons.entries(Table("battleship"), 1, 9999)), len(players))
 
     def test_a_season_ends_once_and_takes_records_and_ratings(self):
         for player in "ab":
@@ -107,7 +132,9 @@ class AdminContract(DatabaseContract):
         self.duel("old")
         self.end_spring()
         self.accounts.purge(Expiry(0, 1e12, 1e12))
+        self.assertFalse(self.accounts.purge(Expiry(0, 1e12, 1e12)))
+        self.assertEqual(len(self.names(Table("battleship"))), 2)
         self.moderation.rename("a", "Ann")
-        self.moderation.erase("b")
-        self.assertEqual(self.moderation.players("Ann"), [("a", "Ann", 0)])
+        self.moderation.rename("b", None)
+        self.assertEqual([each[0] for each in self.moderation.players("Ann")], ["a"])
         self.assertEqual(self.names(Table("battleship")), ["Ann"])

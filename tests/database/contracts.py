@@ -143,7 +143,7 @@ class AccountsContract(DatabaseContract):
 
     def test_a_device_finds_its_player_as_last_named_and_seen(self):
         self.add("a", "b", "a")
-        self.accounts.rename_player("a", "'; --")
+        self.database.moderation.rename("a", "'; --")
         self.accounts.mark_seen(["a"], 7.5)
         self.restart()
         found = [self.accounts.find_player(f"{each}'s") for each in "abc"]
@@ -163,11 +163,11 @@ class AccountsContract(DatabaseContract):
         self.assertEqual(
             [(seat, each.id) for seat, each in career.matches], [(1, "second"), (1, "first")]
         )
-        self.assertEqual(
-            self.accounts.career("b", 1), ([], [(0, finished("second")._replace(moves="[]"))], [])
-        )
+        second = finished("second")._replace(moves="[]", names=("B", "A"))
+        self.assertEqual(self.accounts.career("b", 1), ([], [(0, second)], []))
         self.assertEqual(self.accounts.matches_played(), 2)
-        self.assertEqual(self.accounts.finished_match("first"), finished("first"))
+        first = finished("first")._replace(names=("B", "A"))
+        self.assertEqual(self.accounts.finished_match("first"), first)
         self.assertIsNone(self.accounts.finished_match("third"))
 
     def test_totals_stop_at_what_the_protocol_can_carry(self):

@@ -7,7 +7,7 @@ from tests.database.contracts import DatabaseContract
 
 PLAN = Plan("Cup", "classic", "battleship", 30, "swiss", "both", 10, 3)
 ROUND = [SavedGame(1, 1, 2, 1), SavedGame(1, 2, 3, None, "bye", 3)]
-FIXTURE = Fixture("T", "Cup", 1, 1)
+FIXTURE = Fixture("T", 1, 1)
 
 
 class TournamentsContract(DatabaseContract):

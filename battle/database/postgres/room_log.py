@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from battle.database.interfaces import FIRST_EPOCH, Fenced, SavedMatch, SavedMove, SavedRoom
+from battle.database.sql.names import with_names
 from battle.database.sql.statements import Execute, as_text
 
 
@@ -39,7 +40,7 @@ class PostgresRoomLog:
                 match_id, read(setup), moves, result and read(result), ended_at
             )
             rooms.append(SavedRoom(code, epoch, state, match))
-        return rooms
+        return with_names(self._execute, rooms)
 
     def create(self, code: str, state: str) -> None:
         created = self._execute(

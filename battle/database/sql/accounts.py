@@ -16,6 +16,7 @@ from battle.database.interfaces import (
 )
 from battle.database.sql.devices import SqlDevices
 from battle.database.sql.ratings import SqlRatings
+from battle.database.sql.seasons import SEASON_TABLES
 from battle.database.sql.statements import Execute, among, as_text
 
 # Totals travel as uint32, which a tireless bot could outgrow.
@@ -24,6 +25,7 @@ MAX_TOTAL = 2**32 - 1
 PURGE_BATCH = 10
 
 # Each table that loses its rows when a player expires or is erased, and its column of ids.
+# Their row in `players` is dealt with apart, since a past season may need the name in it.
 PLAYER_ROWS = (
     ("appearances", "player"),
     ("records", "player"),
@@ -31,9 +33,16 @@ PLAYER_ROWS = (
     ("rating_history", "player"),
     ("codes", "player"),
     ("devices", "player"),
-    ("players", "id"),
 )
 
+_NAMES = ", ".join(
+    "(SELECT name FROM appearances AS seated JOIN players ON players.id = seated.player"
+    f" WHERE seated.match = number AND seated.seat = {seat})"
+    for seat in (0, 1)
+)
+_IN_A_SEASON = " OR ".join(
+    f"EXISTS (SELECT 1 FROM {table} WHERE player = id)" for table in SEASON_TABLES
+)
 _RECORD = ", ".join(Record._fields)
 _ADD_TO_RECORD = ", ".join(
     f"{total} = least(records.{total} + excluded.{total}, {MAX_TOTAL})" for total in TOTALS
@@ -69,9 +78,6 @@ class SqlAccounts:
 
     def declare_bot(self, player: str) -> None:
         self._execute("UPDATE players SET declared_bot = 1 WHERE id = ?", (player,))
-
-    def rename_player(self, player: str, name: str) -> None:
-        self._execute("UPDATE players SET name = ? WHERE id = ?", (name, player))
 
     def mark_seen(self, players: Sequence[str], date: float) -> None:
         self._execute(f"UPDATE players SET seen_at = ? WHERE id {among(players)}", (date, *players))
@@ -113,7 +119,8 @@ class SqlAccounts:
 
     def finished_match(self, match_id: str) -> SavedMatch | None:
         row = self._execute(
-            "SELECT id, setup, moves, result, ended_at FROM matches WHERE id = ?", (match_id,)
+            f"SELECT id, setup, moves, result, ended_at, {_NAMES} FROM matches WHERE id = ?",
+            (match_id,),
         ).fetchone()
         return _match(*row) if row else None
 
@@ -123,7 +130,7 @@ class SqlAccounts:
     def career(self, player: str, latest: int) -> Career:
         records = self._execute(f"SELECT {_RECORD} FROM records WHERE player = ?", (player,))
         matches = self._execute(
-            "SELECT seat, id, setup, '[]', result, ended_at FROM appearances"
+            f"SELECT seat, id, setup, '[]', result, ended_at, {_NAMES} FROM appearances"
             " JOIN matches ON number = match WHERE player = ? ORDER BY match DESC LIMIT ?",
             (player, latest),
         )
@@ -149,8 +156,9 @@ class SqlAccounts:
             (expiry.matches, PURGE_BATCH),
         )
         players = self._column(
-            "SELECT id FROM players WHERE visitor = 1 AND seen_at < ?"
-            " UNION ALL SELECT id FROM players WHERE visitor = 0 AND seen_at < ? LIMIT ?",
+            "SELECT id FROM players WHERE expired = 0 AND visitor = 1 AND seen_at < ?"
+            " UNION ALL SELECT id FROM players WHERE expired = 0 AND visitor = 0 AND seen_at < ?"
+            " LIMIT ?",
             (max(expiry.visitors, expiry.players), expiry.players, PURGE_BATCH),
         )
         for table, column, expired in (
@@ -159,14 +167,19 @@ class SqlAccounts:
             *((table, column, players) for table, column in PLAYER_ROWS),
         ):
             self._execute(f"DELETE FROM {table} WHERE {column} {among(expired)}", expired)
+        these = f"id {among(players)}"
+        self._execute(f"DELETE FROM players WHERE {these} AND NOT ({_IN_A_SEASON})", players)
+        self._execute(f"UPDATE players SET expired = 1 WHERE {these}", players)
         return bool(matches or players)
 
     def _column(self, query: str, values: Sequence[Any]) -> list[Any]:
         return [value for (value,) in self._execute(query, values)]
 
 
-def _match(match_id: str, setup: str, moves: str, result: str, ended_at: float) -> SavedMatch:
-    return SavedMatch(match_id, json.loads(setup), moves, json.loads(result), ended_at)
+def _match(
+    match_id: str, setup: str, moves: str, result: str, ended_at: float, *names: str | None
+) -> SavedMatch:
+    return SavedMatch(match_id, json.loads(setup), moves, json.loads(result), ended_at, names)
 
 
 def _record(game: str, against_bots: int, *totals: Any) -> Record:

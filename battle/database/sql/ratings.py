@@ -10,7 +10,7 @@ from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK, Rating, rated
 
 _RATING = ", ".join(SavedRating._fields)
 _REPLACE_RATING = ", ".join(f"{field} = excluded.{field}" for field in SavedRating._fields)
-_SPENT = f"matches >= {MATCHES_PER_PAIR}"
+_CAPPED = f"matches >= {MATCHES_PER_PAIR}"
 
 
 class SqlRatings:
@@ -27,12 +27,14 @@ class SqlRatings:
             return None
         name, declared_bot, *rating = row
         saved = SavedRating() if rating[0] is None else SavedRating(*rating)
-        spent = self._execute(
-            f"SELECT high FROM rated_pairs WHERE day = ? AND low = ? AND {_SPENT}"
-            f" UNION ALL SELECT low FROM rated_pairs WHERE day = ? AND high = ? AND {_SPENT}",
+        capped_opponents = self._execute(
+            f"SELECT high FROM rated_pairs WHERE day = ? AND low = ? AND {_CAPPED}"
+            f" UNION ALL SELECT low FROM rated_pairs WHERE day = ? AND high = ? AND {_CAPPED}",
             (int(date // DAY), player) * 2,
         )
-        return RatedPlayer(name, bool(declared_bot), saved, tuple(other for (other,) in spent))
+        return RatedPlayer(
+            name, bool(declared_bot), saved, tuple(other for (other,) in capped_opponents)
+        )
 
     def histories(self, player: str) -> list[RatingHistory]:
         rows = self._execute(
@@ -60,7 +62,7 @@ class SqlRatings:
             return {"unrated": "aborted"}
         if pair[0].declared_bot != pair[1].declared_bot:
             return {"unrated": "mixed"}
-        if players[1] in pair[0].spent:
+        if players[1] in pair[0].capped_opponents:
             return {"unrated": "pair_limit", "lastToday": True}
         today = self._count_pair(players, int(date // DAY))
         old = [each.rating for each in pair]

@@ -47,7 +47,7 @@ class SqlSeasons:
             self._execute(f"DELETE FROM {table}")
 
     def entries(self, table: Table, season: int, count: int) -> list[dict[str, Any]]:
-        where = "WHERE season = ? AND game = ? AND bots = ?"
+        where = "JOIN players ON id = player WHERE season = ? AND game = ? AND bots = ?"
         values = season, table.game, int(table.bots), count
         if table.by_rating:
             rows = self._execute(
@@ -72,13 +72,13 @@ class SqlSeasons:
             self._execute(f"DELETE FROM {table} WHERE season = {season:d} AND {whom}", values)
         self._execute(
             f"INSERT INTO season_records SELECT player, {season:d}, game, against_bots,"
-            f" name, {', '.join(TOTALS)} FROM records JOIN players ON id = player"
+            f" {', '.join(TOTALS)} FROM records JOIN players ON id = player"
             f" WHERE declared_bot = 0 AND {whom}",
             values,
         )
         self._execute(
             f"INSERT INTO season_ratings SELECT player, {season:d}, game, declared_bot,"
-            " name, value, deviation, matches FROM ratings JOIN players ON id = player"
+            " value, deviation, matches FROM ratings JOIN players ON id = player"
             f" WHERE matches >= {MATCHES_TO_RANK} AND {whom}",
             values,
         )

@@ -12,6 +12,7 @@ from sqlite3 import Connection
 import msgspec
 
 from battle.database.interfaces import FIRST_EPOCH, Fenced, SavedMatch, SavedMove, SavedRoom
+from battle.database.sql.names import with_names
 
 MOVES_BETWEEN_SWEEPS = 500
 # More than were appended meanwhile, so that the sweep outruns play.
@@ -48,7 +49,7 @@ class SqliteRoomLog:
             elif match_id:
                 match = SavedMatch(match_id, json.loads(setup), running.get(match_id, "[]"))
             rooms.append(SavedRoom(code, epoch, state, match))
-        return rooms
+        return with_names(self._execute, rooms)
 
     def create(self, code: str, state: str) -> None:
         self._execute(

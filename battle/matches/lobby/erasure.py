@@ -1,11 +1,5 @@
-"""Renaming or erasing a player wherever rooms and matches show them.
+"""Renaming or erasing a player, and having the open rooms follow the database."""
 
-The player's own row changes last, so that work which is cut short can be asked for again. Until it
-has changed they can still take a seat under the old name, so it is all done a second time.
-Tournaments hold only ids. The co-op game is not touched, since its names belong to nobody.
-"""
-
-from battle.common.names import ERASED_NAME
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.matches.lobby.lobby import Lobby
@@ -17,45 +11,35 @@ _GONE = ("no_such_room", "not_seated")
 
 
 async def rename_player(store: Store, lobby: Lobby | None, player: str, name: str) -> None:
-    await _rename(store, lobby, player, name)
+    await store.transact(store.moderation.rename, player, name)
     if lobby:
-        await _rename(store, lobby, player, name)
+        await show_new_name(lobby, player)
 
 
 async def erase_player(store: Store, lobby: Lobby | None, player: str) -> None:
-    """Their running match is resigned."""
-    await _erase(store, lobby, player)
     if lobby:
-        # Not before it is on disk: a page that hears this forgets its token, and cannot ask again.
+        await unseat(lobby, player)
+    await store.transact(store.moderation.rename, player, None)
+    if lobby:
         lobby.connections.dismiss(player, _ERASED)
-        await _erase(store, lobby, player)
+        await show_new_name(lobby, player)
 
 
-async def _rename(store: Store, lobby: Lobby | None, player: str, name: str) -> None:
-    if lobby:
-        await _relabel_rooms(lobby, c.Relabel(player, name))
-    await _relabel_matches(store, player, name)
-    await store.transact(store.moderation.rename, player, name)
+async def unseat(lobby: Lobby, player: str) -> None:
+    """Their running match is resigned."""
+    if room := lobby.directory.room_of(player):
+        await _send(lobby, room.code, c.Leave(player))
 
 
-async def _erase(store: Store, lobby: Lobby | None, player: str) -> None:
-    if lobby:
-        await _relabel_rooms(lobby, c.Relabel(player, ERASED_NAME, drop_chat=True))
-        if room := lobby.directory.room_of(player):
-            await _send(lobby, room.code, c.Leave(player))
-    await _relabel_matches(store, player, ERASED_NAME)
-    await store.transact(store.moderation.erase, player)
-
-
-async def _relabel_rooms(lobby: Lobby, change: c.Relabel) -> None:
-    for code in lobby.directory.showing(change.player):
-        await _send(lobby, code, change)
-
-
-async def _relabel_matches(store: Store, player: str, name: str) -> None:
-    after: int | None = 0
-    while after is not None:
-        after = await store.transact(store.moderation.relabel_matches, player, name, after)
+async def show_new_name(lobby: Lobby, player: str) -> None:
+    """Reads are answered in order, so whoever read the old name for a seat has sat down by now."""
+    names = await lobby.store.read(lobby.store.moderation.shown_names, player)
+    changed = {player, *names}
+    for room in lobby.directory.showing(changed):
+        for each in changed.intersection(room.names):
+            await _send(lobby, room.code, c.Rename(each, names.get(each)))
+    if player not in names:
+        await unseat(lobby, player)
 
 
 async def _send(lobby: Lobby, code: str, command: c.Command) -> None:

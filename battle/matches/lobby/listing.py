@@ -102,7 +102,7 @@ def _entry(room: Summary, usual_turn_seconds: int) -> Plain:
         "code": room.code,
         "rules": room.rules,
         "phase": room.phase,
-        "names": [seat.name for seat in room.seats],
+        "names": [room.names[seat.player] for seat in room.seats],
         "spectators": room.spectators,
         "hostAway": room.phase == "WAITING" and bool(room.away),
         "terms": terms(room, usual_turn_seconds),

@@ -7,14 +7,14 @@ from typing import Any
 from battle.common.background import in_background
 from battle.common.codes import clean_code
 from battle.common.refusal import Refusal
-from battle.matches.lobby.erasure import erase_player
+from battle.matches.lobby.erasure import erase_player, show_new_name
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.matchmaking.outbox import Outbox
 from battle.matches.rooms import commands as c
 from battle.matches.rooms import views
 from battle.matches.rooms.chat import clean_remark
 from battle.matches.rooms.directory import Summary
-from battle.matches.rooms.room import RoomState, Seat
+from battle.matches.rooms.room import RoomState
 from battle.matches.rooms.transitions import not_seated
 from battle.people.devices import device_id, hash_of
 from battle.people.identity import Player
@@ -80,10 +80,9 @@ class Requests:
 
     async def on_rename(self, request: pb.Rename) -> None:
         name = self._lobby.players.chosen_name(request.name)
-        if self._own_room:
-            self._count_remark()
-            await self._command(c.Rename(self.player.id, name))
+        self._count_remark()
         self._lobby.players.rename(self.player, name)
+        await show_new_name(self._lobby, self.player.id)
         await self._lobby.connections.renamed(self.player)
 
     async def on_get_profile(self, _: pb.Empty) -> None:
@@ -212,7 +211,7 @@ class Requests:
         if answer := await self._lobby.rooms.send(room.code, command):
             self._outbox.show(answer)
 
-    async def _seat(self, rules: str) -> Seat | None:
+    async def _seat(self, rules: str) -> c.Sit | None:
         """None if the connection has closed meanwhile."""
         seat = await self._matchmaker.seat_for(self.player.id, rules)
         return seat if self._connected else None

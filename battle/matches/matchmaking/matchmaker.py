@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Mapping, Sequence
 from math import inf
-from typing import Any
 
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
@@ -103,7 +103,7 @@ class Matchmaker:
         if not self._matches_by_address.allows(address, self._clock.seconds()):
             raise Refusal("too_many_rooms", "Your address has begun too many matches: try later.")
 
-    async def seat_for(self, player: str, rules: str) -> Seat:
+    async def seat_for(self, player: str, rules: str) -> Sit:
         store, game = self._store, self._games[rules].name
         rated = await store.read(
             store.accounts.ratings.rated_player, player, game, self._wall_time()
@@ -111,9 +111,9 @@ class Matchmaker:
         if rated is None:
             raise Refusal("unknown_player", "That player has been erased.")
         badge = {"rating": rated.rating.shown, "declaredBot": rated.declared_bot}
-        return Seat(player, rated.name, badge=badge, spent=rated.spent)
+        return Sit(player, {player: rated.name}, badge, rated.capped_opponents)
 
-    async def quick_match(self, seat: Seat, address: str | None, rules: str, mixed: bool) -> None:
+    async def quick_match(self, seat: Sit, address: str | None, rules: str, mixed: bool) -> None:
         others = partners.candidates(self._directory, seat, rules, mixed)
         partner = partners.choose(self._directory, seat, others, partners.REACHES[0])
         if partner and await self._join_if_free(seat, partner):
@@ -132,7 +132,7 @@ class Matchmaker:
         own = self._directory.room_of(player)
         if not (own and own.seeks_partner) or own.away or player in self._moving:
             return
-        seat = own.seats[0]
+        seat = _sit_elsewhere(own)
         others = partners.candidates(self._directory, seat, own.rules, own.mixed)
         others = [room for room in others if not one_way or room.code < own.code]
         if partner := partners.choose(self._directory, seat, others, reach):
@@ -149,12 +149,12 @@ class Matchmaker:
             self._moving[player].append(moved := Deferred[None]())
             await moved
 
-    async def join(self, seat: Seat, room: Summary, by_code: bool = False) -> None:
+    async def join(self, seat: Sit, room: Summary, by_code: bool = False) -> None:
         check_free_seat(room.seats)
         await self.free(seat.player)
-        await self._rooms.send(room.code, _sit(seat, by_code=by_code))
+        await self._rooms.send(room.code, replace(seat, by_code=by_code))
 
-    async def open(self, seat: Seat, address: str | None, room: RoomState, bot: str = "") -> None:
+    async def open(self, seat: Sit, address: str | None, room: RoomState, bot: str = "") -> None:
         """`room` gets its code here."""
         self.check_free(seat.player)
         if len(self._directory.rooms) >= self._limits.max_rooms:
@@ -165,14 +165,15 @@ class Matchmaker:
         room.code = new_code(self._directory.rooms)
         if address:
             self._opened_from.setdefault(address, []).append(room.code)
-        await self._rooms.open(room, _sit(seat, bot=bot))
+        await self._rooms.open(room, replace(seat, bot=bot))
 
     async def open_fixture(
         self,
         fixture: Fixture,
+        title: str,
         rules: str,
         turn_seconds: int,
-        seats: Sequence[Seat],
+        seats: Sequence[Sit],
         present: Container[str],
     ) -> str:
         """Begin a tournament's game, in which the first seat moves first. Gives the room's code."""
@@ -184,11 +185,13 @@ class Matchmaker:
                 await self._rooms.send(room.code, Leave(player, "summoned"))
         first, second = seats
         code = new_code(self._directory.rooms)
+        seated = Seat(first.player, badge=first.badge, capped_opponents=first.capped_opponents)
         state = RoomState(
-            code, rules, seats=(first,), turn_seconds=turn_seconds, rated=True, fixture=fixture
+            code, rules, seats=(seated,), turn_seconds=turn_seconds, rated=True, fixture=fixture
         )
         absent = tuple(seat.player for seat in seats if seat.player not in present)
-        await self._rooms.open(state, _sit(second, absent=absent))
+        names = first.names | second.names | {fixture.tournament: title}
+        await self._rooms.open(state, replace(second, names=names, absent=absent))
         return code
 
     def forget_closed_rooms(self) -> None:
@@ -201,7 +204,7 @@ class Matchmaker:
 
     async def _move(self, own: Summary, partner: Summary) -> None:
         """Their room closes with no farewell, so they must hear of a new one or of its lack."""
-        seat = own.seats[0]
+        seat = _sit_elsewhere(own)
         await self._rooms.send(own.code, Close(None))
         try:
             if not await self._join_if_free(seat, partner):
@@ -211,7 +214,7 @@ class Matchmaker:
                 self._audience.show(seat.player, Envelope.refusing(refusal))
                 self._audience.show(seat.player, Envelope(views.left("closed")))
 
-    async def _join_if_free(self, seat: Seat, room: Summary) -> bool:
+    async def _join_if_free(self, seat: Sit, room: Summary) -> bool:
         """False if the room, on another node, has filled, closed or gone out of reach."""
         try:
             await self.join(seat, room)
@@ -243,5 +246,7 @@ class Matchmaker:
         raise Refusal("too_many_rooms", "Your address has too many rooms open: try later.")
 
 
-def _sit(seat: Seat, **how: Any) -> Sit:
-    return Sit(seat.player, seat.name, seat.badge, seat.spent, **how)
+def _sit_elsewhere(waiting: Summary) -> Sit:
+    (seat,) = waiting.seats
+    names = {seat.player: waiting.names[seat.player]}
+    return Sit(seat.player, names, seat.badge, seat.capped_opponents)

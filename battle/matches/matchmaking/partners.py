@@ -2,16 +2,16 @@
 
 from math import inf
 
+from battle.matches.rooms.commands import Sit
 from battle.matches.rooms.directory import Directory, Summary
 from battle.matches.rooms.room import Seat
-from battle.rules.rating import NEWCOMER
 
 # The widest gap in rating that will do: at once, and after each second of waiting.
 REACHES = (150, 300, 600, inf)
 WIDENING_SECONDS = 1.0
 
 
-def candidates(directory: Directory, seeker: Seat, rules: str, mixed: bool) -> list[Summary]:
+def candidates(directory: Directory, seeker: Sit, rules: str, mixed: bool) -> list[Summary]:
     return [
         room
         for room in directory.waiting_for(rules)
@@ -19,16 +19,14 @@ def candidates(directory: Directory, seeker: Seat, rules: str, mixed: bool) -> l
     ]
 
 
-def choose(
-    directory: Directory, seeker: Seat, rooms: list[Summary], reach: float
-) -> Summary | None:
+def choose(directory: Directory, seeker: Sit, rooms: list[Summary], reach: float) -> Summary | None:
     """A rated match first, then the nearest rating, then whoever has waited longest."""
 
     def gap(room: Summary) -> float:
         return abs(_rating(room.seats[0]) - _rating(seeker))
 
     def unrated(room: Summary) -> bool:
-        return not _alike(room, seeker) or room.seats[0].player in seeker.spent
+        return not _alike(room, seeker) or room.seats[0].player in seeker.capped_opponents
 
     nearest = min(rooms, key=lambda room: (unrated(room), gap(room)), default=None)
     if nearest and (gap(nearest) <= reach or _alone(directory, seeker, nearest)):
@@ -36,7 +34,7 @@ def choose(
     return None
 
 
-def _alone(directory: Directory, seeker: Seat, partner: Summary) -> bool:
+def _alone(directory: Directory, seeker: Sit, partner: Summary) -> bool:
     """Whether waiting is pointless: nobody else like them is in a quick match of these rules."""
     both = {seeker.player, *partner.people}
     return not any(
@@ -48,10 +46,9 @@ def _alone(directory: Directory, seeker: Seat, partner: Summary) -> bool:
     )
 
 
-def _alike(room: Summary, seeker: Seat) -> bool:
-    return room.seats[0].declared_bot == seeker.declared_bot
+def _alike(room: Summary, seeker: Sit) -> bool:
+    return room.seats[0].declared_bot == bool(seeker.badge["declaredBot"])
 
 
-def _rating(seat: Seat) -> float:
-    # A seat from before there were ratings has none.
-    return float(seat.badge["rating"]["value"]) if "rating" in seat.badge else NEWCOMER.value
+def _rating(player: Seat | Sit) -> float:
+    return float(player.badge["rating"]["value"])

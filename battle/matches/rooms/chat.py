@@ -16,7 +16,6 @@ class ChatLine(Struct, frozen=True, gc=False):
 
     author: str
     to: str
-    name: str
     text: str
 
 

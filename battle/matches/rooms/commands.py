@@ -22,10 +22,11 @@ class ByPlayer(Command, frozen=True):
 
 class Sit(Command, frozen=True):
     player: str
-    name: str
+    # Their name by their id. A tournament's room gets its title and both players' names.
+    names: dict[str, str]
+    # These two are as in `Seat`.
     badge: Plain
-    # As in `Seat`.
-    spent: tuple[str, ...]
+    capped_opponents: tuple[str, ...]
     # The level of a bot that sits down with them.
     bot: str = ""
     # They chose this room themselves, so it is not rated.
@@ -34,12 +35,14 @@ class Sit(Command, frozen=True):
     absent: tuple[str, ...] = ()
 
 
-class Relabel(Command, frozen=True):
-    """A player's name changes wherever the room has it, even if they have left."""
+class Rename(Command, frozen=True):
+    """The database has a new name for this player or tournament.
 
-    player: str
-    name: str
-    drop_chat: bool = False
+    None says that the player has been erased, so the chat that they had a part in goes too.
+    """
+
+    id: str
+    name: str | None
 
 
 class Arrive(ByPlayer, frozen=True):
@@ -48,10 +51,6 @@ class Arrive(ByPlayer, frozen=True):
 
 class Depart(ByPlayer, frozen=True):
     """Their last connection has gone."""
-
-
-class Rename(ByPlayer, frozen=True):
-    name: str
 
 
 class SetReady(ByPlayer, frozen=True):

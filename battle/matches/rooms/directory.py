@@ -1,6 +1,6 @@
 """Which rooms there are, who sits where, and who waits for a quick match."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 
 from msgspec import Struct
 
@@ -20,8 +20,8 @@ class Summary(Struct, frozen=True):
     seats: tuple[Seat, ...]
     people: tuple[str, ...]
     away: tuple[str, ...]
-    # Those whose lines are in its chat, who may have left since.
-    speakers: tuple[str, ...]
+    # By id, of whoever has a seat or a part in the chat, and of its tournament.
+    names: dict[str, str]
     spectators: int
     turn_seconds: int
     rated: bool
@@ -38,7 +38,9 @@ class Summary(Struct, frozen=True):
         return len(self.away) == len(self.people)
 
 
-def summarize(room: RoomState, away: Collection[str], spectators: int) -> Summary:
+def summarize(
+    room: RoomState, names: dict[str, str], away: Collection[str], spectators: int
+) -> Summary:
     return Summary(
         room.code,
         room.rules,
@@ -48,7 +50,7 @@ def summarize(room: RoomState, away: Collection[str], spectators: int) -> Summar
         room.seats,
         tuple(room.people),
         tuple(away),
-        tuple(sorted({line.author for line in room.chat})),
+        names,
         spectators,
         room.turn_seconds,
         room.rated,
@@ -82,13 +84,9 @@ class Directory:
     def room_of(self, player: str) -> Summary | None:
         return self._seats.get(player)
 
-    def showing(self, player: str) -> list[str]:
-        """The codes of the rooms that have their name, on a seat or in the chat."""
-        return [
-            room.code
-            for room in self.rooms.values()
-            if player in room.speakers or any(seat.player == player for seat in room.seats)
-        ]
+    def showing(self, ids: Set[str]) -> list[Summary]:
+        """The rooms that show the name of any of these players or tournaments."""
+        return [room for room in self.rooms.values() if not ids.isdisjoint(room.names)]
 
     def waiting_for(self, rules: str) -> list[Summary]:
         """The quick matches whose player is here, those who have waited longest first."""

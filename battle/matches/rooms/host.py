@@ -135,7 +135,7 @@ class RoomHost:
             store.when_saved(partial(self._saved, now.seconds))
         elif isinstance(event, c.Ended):
             self._record_match(now.date)
-        hosting.directory.update(summarize(room, room.away, room.spectators))
+        hosting.directory.update(summarize(room, room.names, room.away, room.spectators))
         self._publisher.after(event)
 
     def _saved(self, happened_at: float) -> None:

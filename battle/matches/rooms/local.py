@@ -38,11 +38,13 @@ class LocalRooms:
         for saved in rooms:
             state = read_state(saved.state)
             self._unloaded[saved.code] = state, saved
-            self._hosting.directory.update(summarize(state, state.people, 0))
+            self._hosting.directory.update(
+                summarize(state, state.names_from(saved.names), state.people, 0)
+            )
         self._loading.keep_set(bool(self._unloaded), LOADING_PAUSE_SECONDS)
 
     async def open(self, state: RoomState, sit: Sit) -> None:
-        host = self._host(state, None, FIRST_EPOCH)
+        host = self._host(state, sit.names, None, FIRST_EPOCH)
         store = self._hosting.store
         store.write(host, store.rooms.create, state.code, host.room.saved_state())
         host.handle(sit)
@@ -67,10 +69,12 @@ class LocalRooms:
         for host in self.hosts.values():
             host.stop()
 
-    def _host(self, state: RoomState, match: Match | None, epoch: int) -> RoomHost:
+    def _host(
+        self, state: RoomState, names: Mapping[str, str], match: Match | None, epoch: int
+    ) -> RoomHost:
         hosting = self._hosting
         room = take_up(
-            state, self._games[state.rules], self._limits, match, hosting.clock.seconds()
+            state, names, self._games[state.rules], self._limits, match, hosting.clock.seconds()
         )
         room.halted = self._halted
         host = self.hosts[state.code] = self._new_host(room, epoch)
@@ -87,10 +91,8 @@ class LocalRooms:
             if saved.match:
                 age = hosting.wall_time() - saved.match.setup["startedAt"]
                 began_at = hosting.clock.seconds() - age
-                match = Match(
-                    self._games[state.rules], saved.match, self._limits.turn_seconds, began_at
-                )
-            return self._host(state, match, saved.epoch)
+                match = Match(self._games[state.rules], saved.match, began_at)
+            return self._host(state, saved.names, match, saved.epoch)
         except Exception:
             _log.failure("Room {code} cannot be loaded, and is closed.", code=code)
             hosting.totals.failures += 1

@@ -23,11 +23,9 @@ read_moves = msgspec.json.Decoder(list[Played]).decode
 
 
 class Match:
-    """`turn_seconds` is for a set-up that names none. `began_at` is on the clock of durations."""
+    """`began_at` is on the clock of durations."""
 
-    def __init__(
-        self, game: Game, saved: SavedMatch, turn_seconds: int = 0, began_at: float = 0.0
-    ) -> None:
+    def __init__(self, game: Game, saved: SavedMatch, began_at: float = 0.0) -> None:
         self.game = game
         self.id = saved.id
         self.setup = saved.setup
@@ -39,7 +37,7 @@ class Match:
         self.moves: list[Played] = []
         # For everybody to read.
         self.log: list[Plain] = []
-        self._turn_seconds: int = saved.setup.get("turnSeconds", turn_seconds)
+        self._turn_seconds: int = saved.setup["turnSeconds"]
         self._began_at = began_at
         # The oldest state that each seat may answer: the other's deploying does not outdate yours.
         self._asked_at = [self.state, self.state]
@@ -122,8 +120,7 @@ class Match:
         if not (self.result and self.result["counted"]):
             return None
         winner, tally = self.result["winner"], self.play.tally(seat)
-        badges = self.setup.get("badges")
-        declared_bot = badges and badges[1 - seat]["declaredBot"]
+        declared_bot = self.setup["badges"][1 - seat]["declaredBot"]
         return Record(
             self.game.name,
             against_bots=bool(self.setup["seats"][1 - seat]["bot"] or declared_bot),

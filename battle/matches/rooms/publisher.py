@@ -78,7 +78,7 @@ class Publisher:
     def _tell_seats(self, event: c.Event) -> None:
         room, whole = self._room, False
         match event:
-            case c.Sit() | c.Relabel():
+            case c.Sit() | c.Rename():
                 whole = True
             case c.Leave(player, reason):
                 self._audience.show(player, Envelope(views.left(reason)))

@@ -6,7 +6,7 @@ from battle.common.dates import iso_date
 from battle.database.interfaces import SavedMatch
 from battle.matches.rooms.game import Game
 from battle.matches.rooms.match import Match, read_moves
-from battle.people.profiles import result_view
+from battle.people.profiles import result_view, seat_names
 from battle.wire.envelopes import Plain
 
 
@@ -16,8 +16,11 @@ def summary(game: Game, saved: SavedMatch) -> Plain:
         "id": saved.id,
         "rules": game.rules,
         "game": game.name,
-        "seats": saved.setup["seats"],
-        "badges": saved.setup.get("badges", []),
+        "seats": [
+            seat | {"name": name}
+            for seat, name in zip(saved.setup["seats"], seat_names(saved), strict=True)
+        ],
+        "badges": saved.setup["badges"],
         "first": saved.setup["first"],
         "endedAt": iso_date(int(saved.ended_at)),
         "result": result_view(saved.result),

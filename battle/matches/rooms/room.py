@@ -1,15 +1,18 @@
 """A room as a value: player ids, never a socket or a timer. transitions.py changes it."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
+from battle.common.names import ERASED_NAME
 from battle.database.tournaments import Fixture
 from battle.matches.rooms.chat import ChatLine
 from battle.matches.rooms.game import Game
 from battle.matches.rooms.limits import RoomLimits
 from battle.matches.rooms.match import Match
+from battle.people.reserved_names import bot_name
 from battle.wire.envelopes import Plain
 
 Phase = Literal["WAITING", "PLAYING", "FINISHED"]
@@ -27,7 +30,6 @@ class Now(Struct, frozen=True, gc=False):
 
 class Seat(Struct, frozen=True):
     player: str
-    name: str
     bot: str = ""
     ready: bool = False
     # Its person has left a finished room.
@@ -36,7 +38,7 @@ class Seat(Struct, frozen=True):
     # What shows beside the name: a Badge of rooms.proto.
     badge: Plain = msgspec.field(default_factory=lambda: {"declaredBot": False})
     # The opponents with whom they had no rated match left that day, as they sat down.
-    spent: tuple[str, ...] = ()
+    capped_opponents: tuple[str, ...] = ()
 
     @property
     def declared_bot(self) -> bool:
@@ -76,6 +78,15 @@ class RoomState(Struct):
     def people(self) -> list[str]:
         return [seat.player for seat in self.seats if seat.has_person]
 
+    def names_from(self, known: Mapping[str, str]) -> dict[str, str]:
+        """A name for each id in the room's seats, chat and fixture, and for no other."""
+        ids = [seat.player for seat in self.seats]
+        ids += [each for line in self.chat for each in (line.author, line.to) if each]
+        if self.fixture:
+            ids.append(self.fixture.tournament)
+        bots = {seat.player: bot_name(seat.bot) for seat in self.seats if seat.bot}
+        return {each: known.get(each, ERASED_NAME) for each in ids} | bots
+
 
 class Room(RoomState, kw_only=True):
     """With its match, and with what a restart may forget."""
@@ -84,6 +95,8 @@ class Room(RoomState, kw_only=True):
     limits: RoomLimits
     # When a player last did something, from which an idle room's time is counted.
     active_at: float
+    # As `names_from` gives them. Only the database's copy of a name is ever saved.
+    names: dict[str, str]
     match: Match | None = None
     # The people who have no connection, and since when.
     away: dict[str, float] = {}
@@ -125,11 +138,16 @@ class Room(RoomState, kw_only=True):
 
 
 def take_up(
-    state: RoomState, game: Game, limits: RoomLimits, match: Match | None, now: float
+    state: RoomState,
+    names: Mapping[str, str],
+    game: Game,
+    limits: RoomLimits,
+    match: Match | None,
+    now: float,
 ) -> Room:
     """A new room or a saved one. Whoever sits in it is away until they arrive."""
     away = dict.fromkeys(state.people, now)
-    fields = msgspec.structs.asdict(state)
+    fields = msgspec.structs.asdict(state) | {"names": state.names_from(names)}
     return Room(**fields, game=game, limits=limits, match=match, away=away, active_at=now)
 
 

@@ -18,8 +18,8 @@ def why_unrated(room: Room, date: float) -> str:
     first, second = room.seats
     if first.declared_bot != second.declared_bot:
         return "mixed"
-    spent = first.player in second.spent
+    capped = first.player in second.capped_opponents
     if last := room.match:
         same_day = last.setup["startedAt"] // DAY == date // DAY
-        spent = bool(same_day and last.rated and last.rated["lastToday"])
-    return "pair_limit" if spent else ""
+        capped = bool(same_day and last.rated and last.rated["lastToday"])
+    return "pair_limit" if capped else ""

@@ -12,6 +12,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from battle.common.names import ERASED_NAME
 from battle.common.refusal import Refusal
 from battle.database.interfaces import SavedMatch
 from battle.matches.rooms import commands as c
@@ -20,7 +21,6 @@ from battle.matches.rooms.chat import KEPT_LINES, ChatLine
 from battle.matches.rooms.game import Outcome
 from battle.matches.rooms.match import ABANDONED, Match
 from battle.matches.rooms.room import BOT, NEXT_GUEST, Now, Room, Seat
-from battle.people.reserved_names import bot_name
 
 MATCH_ID_BYTES = 18
 # A move is sent to all of them in one go, during which the reactor serves nobody else.
@@ -45,7 +45,7 @@ def decide(room: Room, command: c.Command, now: Now, rng: Random) -> Sequence[c.
                 raise Refusal("removed", "The host has removed you from that room.")
             if command.by_code:
                 _check_welcome(room, command)
-        case c.Relabel(player) if not _mentions(room, player):
+        case c.Rename(renamed, str(name)) if room.names.get(renamed, name) == name:
             return ()
         case c.Watch() if room.spectators >= MAX_SPECTATORS:
             raise too_many_spectators()
@@ -60,10 +60,6 @@ def _check_welcome(room: Room, guest: c.Sit) -> None:
     invited = room.mixed or room.password or room.seats[0].declared_bot
     if guest.badge["declaredBot"] and not invited:
         raise Refusal("people_only", "That room is a person's, who has not let bots in.")
-
-
-def _mentions(room: Room, player: str) -> bool:
-    return player in (*(seat.player for seat in room.seats), *(line.author for line in room.chat))
 
 
 def _decide_for_seat(
@@ -202,8 +198,8 @@ def apply(room: Room, event: c.Event, now: float) -> None:
             _apply_to_seat(room, seat, event, now)
         case c.Sit():
             _seat(room, event, now)
-        case c.Relabel():
-            _relabel(room, event)
+        case c.Rename():
+            _rename(room, event)
         case c.Watch() | c.Unwatch():
             room.spectators += 1 if isinstance(event, c.Watch) else -1
         case c.Halt(halted):
@@ -234,8 +230,6 @@ def _apply_to_seat(room: Room, seat: int, event: c.ByPlayer, now: float) -> None
             room.away.pop(own.player, None)
         case c.Depart():
             room.away.setdefault(own.player, now)
-        case c.Rename(_, name):
-            _change_seat(room, seat, name=name)
         case c.Draft(_, move):
             room.drafts[seat] = move
         case c.Mute(_, muting):
@@ -245,7 +239,7 @@ def _apply_to_seat(room: Room, seat: int, event: c.ByPlayer, now: float) -> None
             _change_seat(room, seat, ready=ready)
             room.active_at = now
         case c.Say(_, text):
-            room.chat = (*room.chat, ChatLine(own.player, other, own.name, text))[-KEPT_LINES:]
+            room.chat = (*room.chat, ChatLine(own.player, other, text))[-KEPT_LINES:]
             room.active_at = now
         case c.Leave():
             _unseat(room, seat, event)
@@ -256,9 +250,10 @@ def _seat(room: Room, sit: c.Sit, now: float) -> None:
     if room.seats:
         muted = (sit.player if each == NEXT_GUEST else each for each in room.seats[0].muted)
         _change_seat(room, 0, muted=tuple(muted))
-    room.seats += (Seat(sit.player, sit.name, badge=sit.badge, spent=sit.spent),)
+    room.seats += (Seat(sit.player, badge=sit.badge, capped_opponents=sit.capped_opponents),)
     if sit.bot:
-        room.seats += (Seat(BOT, bot_name(sit.bot), bot=sit.bot),)
+        room.seats += (Seat(BOT, bot=sit.bot),)
+    room.names = room.names_from(room.names | sit.names)
     if sit.by_code:
         room.rated = False
     if room.fixture:
@@ -266,20 +261,11 @@ def _seat(room: Room, sit: c.Sit, now: float) -> None:
     room.active_at = now
 
 
-def _relabel(room: Room, change: c.Relabel) -> None:
-    room.chat = tuple(
-        replace(line, name=change.name) if line.author == change.player else line
-        for line in room.chat
-        if not (change.drop_chat and line.author == change.player)
-    )
-    for index, seat in enumerate(room.seats):
-        if seat.player == change.player:
-            _change_seat(room, index, name=change.name)
-            if match := room.match:
-                # A copy, since a write that is under way may be reading the old one.
-                seats = list(match.setup["seats"])
-                seats[index] = seats[index] | {"name": change.name}
-                match.setup = match.setup | {"seats": seats}
+def _rename(room: Room, change: c.Rename) -> None:
+    if change.name is None:
+        # What was said to somebody may well name them.
+        room.chat = tuple(line for line in room.chat if change.id not in (line.author, line.to))
+    room.names = room.names_from(room.names | {change.id: change.name or ERASED_NAME})
 
 
 def _unseat(room: Room, seat: int, leave: c.Leave) -> None:
@@ -308,7 +294,7 @@ def _begin(room: Room, now: Now, rng: Random) -> c.Began:
     setup = {
         "rules": room.rules,
         "room": room.code,
-        "seats": [{"name": seat.name, "bot": seat.bot} for seat in room.seats],
+        "seats": [{"bot": seat.bot} for seat in room.seats],
         "badges": stakes.latest_badges(room),
         "first": 0 if room.fixture else 1 - last.first if last else rng.randrange(2),
         # Never 0, which is what a move that names no state reads as.

@@ -20,7 +20,7 @@ def public_view(room: Room, now: float, logged: int | None) -> Plain:
     for seat in room.seats:
         away = seat.player in room.away
         shown: Plain = {
-            "name": seat.name,
+            "name": room.names[seat.player],
             "bot": seat.bot,
             "ready": not running and seat.willing,
             "away": away,
@@ -45,7 +45,7 @@ def public_view(room: Room, now: float, logged: int | None) -> Plain:
     if logged is None:
         view["terms"] = terms(room, room.limits.turn_seconds)
     if room.fixture:
-        view["fixture"] = asdict(room.fixture)
+        view["fixture"] = asdict(room.fixture) | {"title": room.names[room.fixture.tournament]}
     if room.match:
         view["match"] = progress(room.match, room.paused, now, logged or 0)
     return view
@@ -81,7 +81,11 @@ def room_message(room: Room, reader: int | None, public: Plain, chat: Sequence[C
             view["muted"] = room.opponent_of(reader) in own.muted
         if lines := room.chat if view["snapshot"] else chat:
             view["chat"] = [
-                {"name": line.name, "text": line.text, "yours": line.author == own.player}
+                {
+                    "name": room.names[line.author],
+                    "text": line.text,
+                    "yours": line.author == own.player,
+                }
                 for line in lines
                 if line.author == own.player
                 or (line.to in (own.player, NEXT_GUEST) and line.author not in own.muted)

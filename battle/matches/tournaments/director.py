@@ -132,9 +132,14 @@ class Director:
         players = {each.number: each.player for each in tournament.entrants}
         for game, award in verdicts.items():
             if not award and overdue >= 0 and not self._stopped:
-                fixture = Fixture(tournament.id, views.title(tournament), game.round, game.board)
+                fixture = Fixture(tournament.id, game.round, game.board)
                 with suppress(Refusal):
-                    await seating.seat(fixture, tournament.plan, [players[n] for n in game.players])
+                    await seating.seat(
+                        fixture,
+                        views.title(tournament),
+                        tournament.plan,
+                        [players[n] for n in game.players],
+                    )
 
     def _seconds_overdue(self, tournament: SavedTournament) -> float:
         """Negative during the break, and while none of its players is connected."""

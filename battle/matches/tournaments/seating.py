@@ -37,7 +37,7 @@ class Seating:
     def has_room(self, code: str) -> bool:
         return code in self._directory.rooms
 
-    async def seat(self, fixture: Fixture, plan: Plan, players: Sequence[str]) -> None:
+    async def seat(self, fixture: Fixture, title: str, plan: Plan, players: Sequence[str]) -> None:
         """Does nothing while either is busy."""
         if any(map(self.is_busy, players)):
             return
@@ -48,4 +48,6 @@ class Seating:
                 # Closing calls off a match against a built-in bot, where leaving would lose it.
                 await self._rooms.send(room.code, Close("summoned"))
         present = tuple(filter(self.is_connected, players))
-        await self._matchmaker.open_fixture(fixture, plan.rules, plan.turn_seconds, seats, present)
+        await self._matchmaker.open_fixture(
+            fixture, title, plan.rules, plan.turn_seconds, seats, present
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from battle.common.names import ERASED_NAME
-from battle.database.tournaments import UNFINISHED, SavedGame, SavedTournament
+from battle.database.tournaments import UNFINISHED, SavedGame, SavedTournament, shown_title
 from battle.matches.tournaments.changes import refusal_of_newcomers
 from battle.matches.tournaments.scoring import history, points
 from battle.rules.tournament.meetings import DRAW, LOSS, WIN
@@ -14,8 +14,7 @@ _MARKS = {WIN: "1", DRAW: "=", LOSS: "0"}
 
 
 def title(tournament: SavedTournament) -> str:
-    name = tournament.organiser_name
-    return tournament.plan.title or (f"{name}'s tournament" if name else "Tournament")
+    return shown_title(tournament.plan.title, tournament.organiser_name)
 
 
 def heading(tournament: SavedTournament) -> Plain:

@@ -2,7 +2,7 @@ from twisted.internet.defer import Deferred
 
 from battle.common.refusal import Refusal
 from battle.matches.lobby.erasure import rename_player
-from battle.matches.rooms.commands import Relabel
+from battle.matches.rooms.commands import Rename
 from tests.matches.rooms.harness import RoomsTestCase
 
 
@@ -18,7 +18,7 @@ class ErasureTests(RoomsTestCase):
         send = rooms.send
         self.patch(rooms, "send", lambda *message: sent.append(message) or send(*message))
         guest.send(deleteMe={})
-        self.assertEqual([code for code, each in sent if isinstance(each, Relabel)], [host.code])
+        self.assertEqual([code for code, each in sent if isinstance(each, Rename)], [host.code])
         self.assertEqual(host.room["chat"], [])
 
     def test_a_crash_just_as_they_are_told_leaves_them_erased(self):

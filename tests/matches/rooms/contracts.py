@@ -14,7 +14,7 @@ BADGE = {"declaredBot": False}
 
 
 def sit(player):
-    return c.Sit(player, "name", BADGE, spent=())
+    return c.Sit(player, {player: "name"}, BADGE, ())
 
 
 class SeamContract:

@@ -2,9 +2,12 @@
 
 from types import ModuleType
 
-from battle.database.sqlite.migrations.v6 import attendance
+from battle.database.sqlite.migrations.v6 import attendance, names
 
-PARTS: tuple[ModuleType, ...] = (attendance,)
+PARTS: tuple[ModuleType, ...] = (
+    names,
+    attendance,
+)
 
 FUNCTIONS = ()
 
