@@ -7,14 +7,17 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from twisted.internet.defer import gatherResults
+from twisted.internet.interfaces import IReactorTime
 
 from battle.admin import orders as o
 from battle.admin.presence import Presence
 from battle.common.clock import WallTime
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
+from battle.common.saver import Saver
 from battle.coop.server.factory import CoopFactory
 from battle.database.store import Store
+from battle.people.gate import Gate
 from battle.rules.coop.boards import SHIP_CELLS, Board, read_board
 from battle.rules.coop.game import HIDDEN, MISS
 from battle.web.sockets.factory import SocketFactory
@@ -39,19 +42,21 @@ class Setup(Protocol):
 
 @dataclass
 class Node:
+    clock: IReactorTime
     wall_time: WallTime
     setup: Setup
     store: Store
-    coop: CoopFactory
+    gate: Gate
+    coop: CoopFactory | None
     sockets: SocketFactory | None
 
     def __post_init__(self) -> None:
-        self._presence = Presence(self.wall_time, self.coop, self.sockets)
-        self._started_at = self.coop.clock.seconds()
+        self._presence = Presence(self.clock, self.wall_time, self.coop, self.sockets)
+        self._started_at = self.clock.seconds()
         self._version = version("battleship-server")
         if self.sockets:
             lobby = self.sockets.lobby
-            lobby.players.bans = lobby.connections.bans = self.coop.bans
+            lobby.players.bans = lobby.connections.bans = self.gate.bans
 
     async def obey(self, order: o.Order) -> Any:
         match order:
@@ -64,33 +69,49 @@ class Node:
             case o.Disconnect(ids, message):
                 self._presence.dismiss(ids, Refusal("kicked", message))
             case o.ReadBans():
-                self.coop.bans.replace(await self.store.read(self.store.moderation.bans))
-                return self._presence.enforce(self.coop.bans)
+                self.gate.bans.replace(await self.store.read(self.store.moderation.bans))
+                return self._presence.enforce(self.gate.bans)
             case o.RenamePlayer(player, name):
                 await self._rename_player(player, name)
             case o.RereadFiles():
                 return await self.setup.reload()
+            case _ if self.coop:
+                return await self._obey_in_coop(self.coop, order)
             case _:
-                return await self._obey_in_coop(order)
+                return await self._obey_without_coop(order)
         return None
 
-    async def _obey_in_coop(self, order: o.Order) -> Any:
-        leaderboard = self.coop.leaderboard
+    async def _obey_without_coop(self, order: o.Order) -> Any:
+        match order:
+            case o.FindCoopName():
+                return {"name": None, "similar": []}
+            case o.RelabelCoop(old, new, player):
+                self._presence.relabel_coop(old, new, player)
+        await self._save()
+        return 0
+
+    async def _obey_in_coop(self, coop: CoopFactory, order: o.Order) -> Any:
+        leaderboard = coop.leaderboard
         match order:
             case o.FindCoopName(name):
-                return await self._find_coop_name(name)
+                return await self._find_coop_name(coop, name)
             case o.RelabelCoop(old, new, player):
-                await self._relabel_coop(old, new, player)
+                await self._relabel_coop(coop, old, new, player)
             case o.ReplaceGame(board, drawing):
-                return await self._new_game(board, drawing)
+                return await self._new_game(coop, board, drawing)
             case o.FollowSeasons(ended):
                 leaderboard.follow_seasons(ended)
         await self._save()
         return leaderboard.seasons
 
+    @property
+    def _savers(self) -> list[Saver]:
+        return [*(self.coop.savers if self.coop else ()), self.store.saver]
+
     async def _save(self) -> None:
-        await self.coop.flush()
-        savers = (*self.coop.savers, self.store.saver)
+        if self.coop:
+            await self.coop.flush()
+        savers = self._savers
         saved = await gatherResults([saver.flush() for saver in savers])
         if not all(saved):
             raise Refusal(
@@ -105,8 +126,8 @@ class Node:
             connected.name = name
             await connections.renamed(connected)
 
-    async def _find_coop_name(self, name: str) -> Plain:
-        coop, leaderboard = self.coop, self.coop.leaderboard
+    async def _find_coop_name(self, coop: CoopFactory, name: str) -> Plain:
+        leaderboard = coop.leaderboard
         if record := leaderboard.standings.find_alike(name):
             return {"name": record.name, "similar": []}
         if (
@@ -119,8 +140,9 @@ class Node:
         similar = [each.name for each in leaderboard.standings if each.name.casefold() == key]
         return {"name": None, "similar": similar}
 
-    async def _relabel_coop(self, old: str, new: str | None, player: str | None) -> None:
-        coop = self.coop
+    async def _relabel_coop(
+        self, coop: CoopFactory, old: str, new: str | None, player: str | None
+    ) -> None:
         if new is None:
             # First, so that nobody is left in the game under a name that it has forgotten.
             self._presence.relabel_coop(old, None, None)
@@ -138,31 +160,36 @@ class Node:
                 "storage_failed", f"Cannot rewrite the log or a past season: {error.strerror}."
             ) from None
 
-    async def _new_game(self, name: str, drawing: str) -> Plain:
+    async def _new_game(self, coop: CoopFactory, name: str, drawing: str) -> Plain:
         board = read_board(drawing.encode()) if drawing else None
-        game = self.coop.replace_game(self.setup.board_named(name) if name else board)
+        game = coop.replace_game(self.setup.board_named(name) if name else board)
         await self._save()
-        return {"rows": game.rows, "columns": game.columns, "players": len(self.coop.players)}
+        return {"rows": game.rows, "columns": game.columns, "players": len(coop.players)}
 
     def _report(self) -> Plain:
-        coop, game, lobby = self.coop, self.coop.game, self.sockets and self.sockets.lobby
+        coop, lobby = self.coop, self.sockets and self.sockets.lobby
         return {
             "version": self._version,
-            "uptimeSeconds": int(coop.clock.seconds() - self._started_at),
+            "uptimeSeconds": int(self.clock.seconds() - self._started_at),
             "listeners": self.setup.listeners(),
             "connections": sum(1 for _ in self._presence),
-            "names": len(coop.leaderboard.standings),
-            "coop": game
-            and {
-                "board": game.image.translate(_AS_IN_BROWSERS).splitlines(),
-                "shots": len(game.shots),
-                "hitsLeft": SHIP_CELLS - game.hits,
-                "players": len(coop.team.present),
-            },
+            "names": coop and len(coop.leaderboard.standings),
+            "coop": coop and _game_view(coop),
             "rooms": lobby and lobby.listing.census().rooms,
             "storage": {
                 "dataDir": str(self.setup.data_dir),
-                "failing": [each.path for each in (*coop.savers, self.store.saver) if each.failing],
+                "failing": [each.path for each in self._savers if each.failing],
                 "freeBytes": shutil.disk_usage(self.setup.data_dir).free,
             },
         }
+
+
+def _game_view(coop: CoopFactory) -> Plain | None:
+    if (game := coop.game) is None:
+        return None
+    return {
+        "board": game.image.translate(_AS_IN_BROWSERS).splitlines(),
+        "shots": len(game.shots),
+        "hitsLeft": SHIP_CELLS - game.hits,
+        "players": len(coop.team.present),
+    }

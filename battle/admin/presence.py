@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 
+from twisted.internet.interfaces import IReactorTime
+
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import caseless_key
@@ -22,8 +24,13 @@ _IN_ROOM = {"WAITING": "waiting in", "PLAYING": "playing in", "FINISHED": "finis
 
 class Presence:
     def __init__(
-        self, wall_time: WallTime, coop: CoopFactory, sockets: SocketFactory | None
+        self,
+        clock: IReactorTime,
+        wall_time: WallTime,
+        coop: CoopFactory | None,
+        sockets: SocketFactory | None,
     ) -> None:
+        self._clock = clock
         self._wall_time = wall_time
         self._coop = coop
         self._sockets = sockets
@@ -32,12 +39,12 @@ class Presence:
 
     def __iter__(self) -> Iterator[AnyConnection]:
         """Those that are not closing already. Any may be closed meanwhile."""
-        everyone: list[AnyConnection] = [*self._coop.connections]
+        everyone: list[AnyConnection] = [*self._coop.connections] if self._coop else []
         everyone += self._sockets.connections if self._sockets else ()
         return (each for each in everyone if not each.closing_reason)
 
     def describe(self, who: str | None) -> list[Plain]:
-        started = self._wall_time() - self._coop.clock.seconds()
+        started = self._wall_time() - self._clock.seconds()
         key = None if who is None else caseless_key(who)
         return [
             {
@@ -107,7 +114,8 @@ class Presence:
         if not each.name:
             return "has given no name"
         if isinstance(each, CoopConnection):
-            return "playing co-op" if each.conversation in self._coop.players else "at the menu"
+            playing = self._coop and each.conversation in self._coop.players
+            return "playing co-op" if playing else "at the menu"
         assert self._sockets is not None
         if each.guest.playing:
             return "playing co-op"

@@ -9,8 +9,8 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 from battle.admin import orders as o
 from battle.admin.node import Node
 from battle.common.background import in_background
+from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.cluster.mesh import HERE, Mesh, Message, Unanswered
-from battle.web.sockets.coop import CoopTable
 from battle.web.sockets.coop_relay import FarTable, no_coop_node
 
 # An order may have to rewrite the co-op log.
@@ -27,7 +27,7 @@ class Obey(Message, frozen=True):
 
 
 class OrderRelay:
-    def __init__(self, node: Node, mesh: Mesh, table: CoopTable) -> None:
+    def __init__(self, node: Node, mesh: Mesh, table: GuestTable) -> None:
         self._node = node
         self._mesh = mesh
         self._table = table

@@ -71,8 +71,10 @@ def _status(status: Result) -> Iterator[str]:
     storage = status["storage"]
     health = f"CANNOT WRITE {', '.join(storage['failing'])}" if storage["failing"] else "healthy"
     yield f"Storage:   {health}; {storage['freeBytes'] / 1e9:,.1f} GB free in {storage['dataDir']}"
-    names = f"{counted(status['names'], 'name')} on the leaderboard"
-    if game := status["coop"]:
+    names = f"{counted(status['names'] or 0, 'name')} on the leaderboard"
+    if status["names"] is None:
+        yield "Co-op:     left to the node with a co-op port"
+    elif game := status["coop"]:
         yield (
             f"Co-op:     {counted(game['players'], 'player')}, {counted(game['shots'], 'shot')}, "
             f"{counted(game['hitsLeft'], 'ship cell')} left; {names}"

@@ -1,6 +1,5 @@
 """The operator's socket, and what it may see and change of the server's set-up."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -53,7 +52,7 @@ class AdminService:
         reactor: Any,
         settings: Settings,
         storage: StorageService,
-        coop: CoopFactory,
+        coop: CoopFactory | None,
         rooms: RoomsService | None,
     ) -> None:
         self.data_dir = settings.data_dir
@@ -62,13 +61,9 @@ class AdminService:
         self._open: list[_Open] = []
         self._port: IListeningPort | None = None
         self._thread = SideThread(reactor)
-        database, store = storage.database, storage.store
-        with database.opening():
-            coop.bans.replace(database.moderation.bans())
-            ended = [season.number for season in database.seasons.ended()]
-        coop.leaderboard.follow_seasons(max(ended, default=0))
-        date = rooms.lobby.wall_time if rooms else time.time
-        self._node = Node(date, self, store, coop, rooms.sockets if rooms else None)
+        date, store = rooms.lobby.wall_time if rooms else storage.date, storage.store
+        sockets = rooms.sockets if rooms else None
+        self._node = Node(reactor, date, self, store, storage.gate, coop, sockets)
         broadcast = rooms.node.broadcaster(self._node) if rooms and rooms.node else self._broadcast
         self._console = Console(date, store, rooms.lobby if rooms else None, broadcast)
 

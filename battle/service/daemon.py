@@ -21,7 +21,6 @@ from battle.coop.files.game_file import GameFile
 from battle.coop.files.leaderboard import Leaderboard
 from battle.coop.server.factory import CoopEntrance, CoopFactory
 from battle.coop.server.limits import CoopLimits
-from battle.people.tally import Tally
 from battle.service import listeners
 from battle.service.admin import AdminService
 from battle.service.open_files import fit_to_open_files, raise_open_file_limit
@@ -73,7 +72,7 @@ class BattleshipService(Service):
         # What is loaded now stays for good: collections would walk through it again and again.
         gc.disable()
         try:
-            coop = self._open_coop(storage.tally)
+            coop = self._open_coop(storage) if settings.serves_coop else None
         finally:
             gc.freeze()
             gc.enable()
@@ -88,8 +87,9 @@ class BattleshipService(Service):
         # Only now may threads start: one would keep a refused start from exiting.
         storage.start()
         self._started.push_async_callback(storage.stop)
-        coop.start()
-        self._started.push_async_callback(coop.stop)
+        if coop is not None:
+            coop.start()
+            self._started.push_async_callback(coop.stop)
         if web is not None:
             web.rooms.start()
             self._started.push_async_callback(web.stop)
@@ -98,13 +98,14 @@ class BattleshipService(Service):
         self._started.push_async_callback(ports.aclose)
         if web is not None:
             self._started.push_async_callback(web.rooms.drain)
+        names = coop and counted(len(coop.leaderboard.standings), "name")
         self._log.info(
-            "Ready. The data, with {names} on the leaderboard, is in {path}",
-            names=counted(len(coop.leaderboard.standings), "name"),
+            "Ready. The data{about} is in {path}",
+            about=f", with {names} on the leaderboard," if names else "",
             path=str(settings.data_dir),
         )
 
-    def _open_coop(self, tally: Tally) -> CoopFactory:
+    def _open_coop(self, storage: StorageService) -> CoopFactory:
         reactor, directory = self._reactor, self._settings.data_dir
         limits = self._settings.limits(CoopLimits)
         disk = SideThread(reactor)
@@ -117,17 +118,34 @@ class BattleshipService(Service):
         self._started.push_async_callback(log.saver.close)
         next_board, trace = self._settings.next_board, self._settings.trace
         game_file = GameFile(disk.run, directory)
-        return CoopFactory(
-            reactor, next_board, leaderboard, log, game_file, tally, limits, trace=trace
+        with storage.database.opening():
+            ended = [season.number for season in storage.database.seasons.ended()]
+        coop = CoopFactory(
+            reactor,
+            next_board,
+            leaderboard,
+            log,
+            game_file,
+            storage.gate,
+            storage.tally,
+            limits,
+            trace=trace,
         )
+        leaderboard.follow_seasons(max(ended, default=0))
+        return coop
 
     async def _listen(
-        self, listener: Listener, coop: CoopFactory, web: WebService | None, admin: AdminService
+        self,
+        listener: Listener,
+        coop: CoopFactory | None,
+        web: WebService | None,
+        admin: AdminService,
     ) -> IListeningPort | None:
         factory: IProtocolFactory
         if web is not None and listener.kind == "web":
             factory = web.factory
         else:
+            assert coop is not None
             factory = CoopEntrance(
                 coop,
                 pushes_unasked=listener.kind == "broadcast",
@@ -141,9 +159,9 @@ class BattleshipService(Service):
             self._log.warn("{reason} Going on without it.", reason=refusal.message)
             return None
         admin.add_port(listener, port, certificate)
-        if listener.kind == "broadcast" and coop.broadcast_port is None:
+        if coop and listener.kind == "broadcast" and coop.broadcast_port is None:
             coop.broadcast_port = listeners.port_number(port)
-        if listener.kind == "web" and coop.web_port is None:
+        if coop and listener.kind == "web" and coop.web_port is None:
             coop.web_port = listeners.port_number(port)
         self._log.info("{line}", line=listeners.announcement(listener, port))
         return port

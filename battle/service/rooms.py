@@ -7,6 +7,7 @@ from typing import Any
 from klein import Klein
 
 from battle.common.side_thread import SideThread
+from battle.coop.browsers.table import CoopTable
 from battle.coop.server.factory import CoopFactory
 from battle.matches.cluster.limits import NodeLimits
 from battle.matches.lobby.lobby import Lobby
@@ -35,7 +36,7 @@ class RoomsService:
         reactor: Any,
         settings: Settings,
         storage: StorageService,
-        coop: CoopFactory,
+        coop: CoopFactory | None,
         pool: WorkerPool,
         app: Klein,
     ) -> None:
@@ -52,28 +53,31 @@ class RoomsService:
             pool,
         )
         self.node = None
+        table = CoopTable(coop) if coop else None
         with database.opening():
             if settings.bus:
                 with importing_drivers():
                     from battle.service.node import NodeService
-                self.node = NodeService(reactor, settings, database, *parts)
+                self.node = NodeService(reactor, settings, database, table, *parts)
             self.lobby = self.node.lobby if self.node else Lobby(reactor, time.time, *parts)
             with database.transaction():
                 self.lobby.restore()
         # A rule set's first deal builds its tables, and may load NumPy. Nobody is waiting yet.
         for rules in RULE_SETS.values():
             deal(rules, Random())
+        coop_table = self.node.coop_table if self.node else table
+        assert coop_table is not None
         sockets = self.sockets = SocketFactory(
-            self.lobby, coop, settings.limits(SocketLimits), settings.origins
+            self.lobby, storage.gate, coop_table, settings.limits(SocketLimits), settings.origins
         )
         if self.node:
             self.node.attach(sockets)
         sockets.add_route(app)
-        MatchRoutes(self.lobby, sockets.context.coop_table).add_to(app)
+        MatchRoutes(self.lobby, coop_table).add_to(app)
         TournamentRoutes(self.lobby.tournaments).add_to(app)
         Metrics(sockets, coop).add_route(app)
         self._collector = Collector(
-            reactor, lambda: len(sockets.connections) + len(coop.connections)
+            reactor, lambda: len(sockets.connections) + (len(coop.connections) if coop else 0)
         )
 
     def start(self) -> None:

@@ -5,9 +5,13 @@ from typing import Any
 
 from twisted.internet.task import LoopingCall
 
+from battle.common.clock import WallTime
 from battle.common.side_thread import SideThread
 from battle.database.sqlite.database import SqliteDatabase
 from battle.database.store import Store
+from battle.people.attendance import Attendance
+from battle.people.bans import Bans
+from battle.people.gate import Gate
 from battle.people.tally import Tally
 from battle.service.database import open_database
 from battle.service.settings import Settings
@@ -22,7 +26,10 @@ class StorageService:
         self.database = database = open_database(settings)
         self._saving, self._reading, self._checking = (SideThread(reactor) for _ in range(3))
         self.store = Store(reactor, database, self._saving.run, self._reading.run)
+        self.date: WallTime = time.time
+        self.gate = Gate(Bans(self.date), Attendance(reactor))
         with database.opening():
+            self.gate.bans.replace(database.moderation.bans())
             self.tally = Tally(reactor, time.time, self.store, database.attendance.last_game())
         self._probe = LoopingCall(self._probe_storage)
         self._probe.clock = reactor

@@ -20,7 +20,7 @@ LIMIT_GROUPS = (WebLimits, WorkerLimits, *ROOM_LIMIT_GROUPS)
 
 class WebService:
     def __init__(
-        self, reactor: Any, settings: Settings, storage: StorageService, coop: CoopFactory
+        self, reactor: Any, settings: Settings, storage: StorageService, coop: CoopFactory | None
     ) -> None:
         self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
         app = new_app()

@@ -11,6 +11,7 @@ from battle.bots import LEVELS
 from battle.common.lock import LoopingLock
 from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
+from battle.coop.browsers.interfaces import GuestTable
 from battle.coop.files.season_files import LEADERS_SHOWN
 from battle.database.moderation import Table
 from battle.database.store import storage_failed
@@ -24,7 +25,6 @@ from battle.matches.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
 from battle.people.leaderboards import coop_entry, find_season, ranked, read_table
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK
 from battle.web.replies import JSON, json_reply, query, reply
-from battle.web.sockets.coop import CoopTable
 from battle.wire.envelopes import as_json
 
 # A replay may take tens of milliseconds to draw, so they go one at a time, between other work.
@@ -33,7 +33,7 @@ MAX_WAITING_REPLAYS = 64
 
 
 class MatchRoutes:
-    def __init__(self, lobby: Lobby, coop_table: CoopTable) -> None:
+    def __init__(self, lobby: Lobby, coop_table: GuestTable) -> None:
         self._lobby = lobby
         self._store = lobby.store
         self._coop_table = coop_table
@@ -53,7 +53,7 @@ class MatchRoutes:
 
     def health(self, request: IRequest) -> bytes:
         self._lobby.check_health()
-        if self._coop_table.coop.leaderboard.saver.failing:
+        if self._coop_table.failing:
             raise storage_failed()
         return json_reply(request, {"status": "ok"})
 

@@ -20,7 +20,7 @@ from battle.web.sockets.factory import SocketFactory
 
 
 class Metrics(Collector):
-    def __init__(self, sockets: SocketFactory, coop: CoopFactory) -> None:
+    def __init__(self, sockets: SocketFactory, coop: CoopFactory | None) -> None:
         self._sockets = sockets
         self._coop = coop
         self._registry = CollectorRegistry()
@@ -34,39 +34,55 @@ class Metrics(Collector):
         return reply(request, generate_latest(self._registry), CONTENT_TYPE_PLAIN_0_0_4.encode())
 
     def collect(self) -> Iterator[Metric]:
-        sockets, coop = self._sockets, self._coop
-        lobby = sockets.lobby
+        sockets, lobby = self._sockets, self._sockets.lobby
         census = lobby.listing.census()
         rooms = GaugeMetricFamily("battleship_rooms", "Open rooms", labels=["phase"])
         for phase, count in census.rooms.items():
             rooms.add_metric([phase], count)
         yield rooms
-        diagnoses = CounterMetricFamily(
-            "battleship_coop_diagnoses", "Broken co-op clients", labels=["cause"]
-        )
-        for cause, count in coop.totals.diagnoses.items():
-            diagnoses.add_metric([cause], count)
-        yield diagnoses
-        failing = lobby.store.failing or coop.leaderboard.saver.failing
-        for name, meaning, value in (
+        failing = lobby.store.failing or sockets.context.coop_table.failing
+        yield from _families(
+            GaugeMetricFamily,
             ("websockets", "Open WebSockets", len(sockets.connections)),
             ("players_online", "Players with a WebSocket", len(lobby.connections.players)),
             ("rooms_owned", "Rooms that this process runs", len(lobby.rooms.hosts)),
             ("spectators", "Connections watching a room", census.spectators),
             ("storage_failing", "1 while the disk refuses writes", int(failing)),
-            ("coop_connections", "Connections to the TCP ports", len(coop.connections)),
-            ("coop_players", "Players in the co-op game", len(coop.players)),
-            ("coop_names", "Names on the co-op leaderboard", len(coop.leaderboard.standings)),
-        ):
-            yield GaugeMetricFamily(f"battleship_{name}", meaning, value)
-        for name, meaning, value in (
+        )
+        yield from _families(
+            CounterMetricFamily,
             ("websocket_messages", "Messages received", sockets.context.messages_received),
             ("moves", "Moves and timeouts in matches", lobby.totals.moves),
             ("matches", "Matches ended", lobby.totals.matches),
             ("room_failures", "Rooms closed as unsaveable", lobby.totals.failures),
             ("commits", "Commits to the match database", lobby.store.commits),
-            ("coop_logins", "Co-op logins", coop.totals.logins),
-            ("coop_shots", "Co-op shots that opened a cell", coop.totals.shots),
-            ("coop_wins", "Co-op games won", coop.totals.games_won),
-        ):
-            yield CounterMetricFamily(f"battleship_{name}", meaning, value)
+        )
+        if self._coop is not None:
+            yield from _coop_metrics(self._coop)
+
+
+def _coop_metrics(coop: CoopFactory) -> Iterator[Metric]:
+    diagnoses = CounterMetricFamily(
+        "battleship_coop_diagnoses", "Broken co-op clients", labels=["cause"]
+    )
+    for cause, count in coop.totals.diagnoses.items():
+        diagnoses.add_metric([cause], count)
+    yield diagnoses
+    yield from _families(
+        GaugeMetricFamily,
+        ("coop_connections", "Connections to the TCP ports", len(coop.connections)),
+        ("coop_players", "Players in the co-op game", len(coop.players)),
+        ("coop_names", "Names on the co-op leaderboard", len(coop.leaderboard.standings)),
+    )
+    yield from _families(
+        CounterMetricFamily,
+        ("coop_logins", "Co-op logins", coop.totals.logins),
+        ("coop_shots", "Co-op shots that opened a cell", coop.totals.shots),
+        ("coop_wins", "Co-op games won", coop.totals.games_won),
+    )
+
+
+def _families(
+    kind: type[GaugeMetricFamily | CounterMetricFamily], *figures: tuple[str, str, int]
+) -> list[Metric]:
+    return [kind(f"battleship_{name}", meaning, value) for name, meaning, value in figures]

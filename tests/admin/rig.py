@@ -13,7 +13,15 @@ class AdminTestCase(WebTestCase):
         super().setUp()
         self.rig, world = self.web.rig, self.world
         self.data_dir = self.rig.directory
-        node = Node(world.clock.seconds, self, world.store, self.rig.coop, self.web.sockets)
+        node = Node(
+            self.rig.clock,
+            world.clock.seconds,
+            self,
+            world.store,
+            self.rig.gate,
+            self.rig.coop,
+            self.web.sockets,
+        )
 
         async def broadcast(order):
             return [await node.obey(order)]

@@ -97,7 +97,6 @@ class KickTests(AdminTestCase):
 
 class BanTests(AdminTestCase):
     def test_a_person_is_kept_out_for_the_time_given_but_their_classmates_are_not(self):
-        self.rig.coop.bans._wall_time = self.world.clock.seconds
         school = {"host": "192.0.2.1"}
         rude, classmate = self.web.player("Rude", **school), self.rig.playing("ann", **school)
         self.assertEqual(self.admin(r.AddBan("Rude", seconds=60))["disconnected"], 1)

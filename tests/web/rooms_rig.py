@@ -4,6 +4,7 @@ import io
 import json
 from ipaddress import ip_network
 
+from battle.coop.browsers.table import CoopTable
 from battle.web.app import new_app
 from battle.web.limits import WebLimits
 from battle.web.match_routes import MatchRoutes
@@ -27,7 +28,9 @@ class Web:
         self.rig = Rig(scratch_directory(case), world=world)
         world.settle()
         app, coop = new_app(), self.rig.coop
-        self.sockets = SocketFactory(world.lobby, coop, SocketLimits(**limits), [FRIENDLY_ORIGIN])
+        self.sockets = SocketFactory(
+            world.lobby, self.rig.gate, CoopTable(coop), SocketLimits(**limits), [FRIENDLY_ORIGIN]
+        )
         self.sockets.add_route(app)
         MatchRoutes(world.lobby, self.sockets.context.coop_table).add_to(app)
         TournamentRoutes(world.lobby.tournaments).add_to(app)

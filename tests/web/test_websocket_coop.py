@@ -3,8 +3,8 @@
 import secrets
 
 from battle.common.saver import RETRY_SECONDS
+from battle.coop.browsers.table import ROSTER_SECONDS
 from battle.rules.coop.team import SHARE_SECONDS
-from battle.web.sockets.coop import ROSTER_SECONDS
 from tests.coop.server.rig import SHIPS, WATER
 from tests.web.rooms_rig import WebTestCase
 
@@ -58,7 +58,7 @@ class CoopTests(WebTestCase):
         self.assertEqual(self.rig.saved(), {"ann": (1, 1), "tom": (1, 1)})
         self.assertEqual(
             self.web.get("/api/leaderboards/coop").json()["entries"][0],
-            {"name": "ann", "points": 123, "wins": 1, "logins": 1},
+            {"rank": 1, "name": "ann", "points": 123, "wins": 1, "logins": 1},
         )
         self.assertEqual(self.ann.refusal(fireCoop=shot(WATER[0], game=1)), "stale_move")
 

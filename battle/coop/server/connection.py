@@ -51,7 +51,7 @@ class CoopConnection(DiagnosingProtocol):
         self._cut_at_deadline = False
         self._turn_left = REQUESTS_PER_TURN
         self.address: str | None = None
-        self.number = next(coop.attendance.numbers)
+        self.number = next(coop.gate.attendance.numbers)
         now = self.opened_at = coop.clock.seconds()
         self._name_deadline = now + coop.limits.name_seconds
         # A proxy's header alone does not reach us, so until it has come we look at every sweep.
@@ -86,7 +86,7 @@ class CoopConnection(DiagnosingProtocol):
         self._withdraw()
         self._release_place()
         why = self.closing_reason or (HUNG_UP if reason.type is ConnectionDone else LINE_LOST)
-        self._coop.attendance.left(self.name, self.peer, self.over, why)
+        self._coop.gate.attendance.left(self.name, self.peer, self.over, why)
         self._connections.remove(self)
         # Both point back here, and a cycle would keep all three until the next full collection.
         del self.conversation, self.sender
@@ -112,7 +112,7 @@ class CoopConnection(DiagnosingProtocol):
             self._coop.clock.callLater(0, self.release_frames)
 
     def logged_in(self, name: str) -> None:
-        self._coop.attendance.logged_in(name, self.peer, self.over)
+        self._coop.gate.attendance.logged_in(name, self.peer, self.over)
 
     def dismiss(self, refusal: Refusal) -> None:
         self._coop.leave(self.conversation, on_purpose=True)
@@ -186,7 +186,7 @@ class CoopConnection(DiagnosingProtocol):
         self.address = address_key(host)
         admission = self._connections.admission
         try:
-            self._coop.bans.check_address(host)
+            self._coop.gate.bans.check_address(host)
             admission.admit(self.address)
         except Refusal as refusal:
             self._close_with_error(refusal.message)

@@ -15,6 +15,7 @@ from battle.coop.server.diagnosis_log import DiagnosisLog
 from battle.coop.server.host import CoopHost
 from battle.coop.server.limits import CoopLimits
 from battle.coop.server.tracing import TracedConnection
+from battle.people.gate import Gate
 from battle.people.tally import Tally
 from battle.rules.coop.boards import Board
 
@@ -32,12 +33,15 @@ class CoopFactory(CoopHost, ServerFactory):
         leaderboard: Leaderboard,
         connection_log: ConnectionLog,
         game_file: GameFile,
+        gate: Gate,
         tally: Tally,
         limits: CoopLimits,
         *,
         trace: bool = False,
     ) -> None:
-        super().__init__(clock, next_board, leaderboard, connection_log, game_file, tally, limits)
+        super().__init__(
+            clock, next_board, leaderboard, connection_log, game_file, gate, tally, limits
+        )
         self.connections = OpenConnections[CoopConnection](limits)
         self._connection_class = TracedConnection if trace else CoopConnection
         self._diagnosis_log = DiagnosisLog(clock, self.totals.diagnoses)

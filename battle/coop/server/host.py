@@ -22,8 +22,7 @@ from battle.coop.server.limits import NEW_NAMES_SECONDS, CoopLimits
 from battle.coop.server.player import CoopAudience, CoopPlayer
 from battle.coop.server.pushes import Pushes
 from battle.coop.server.victories import KEPT_VICTORIES, Victories
-from battle.people.attendance import Attendance
-from battle.people.bans import Bans
+from battle.people.gate import Gate
 from battle.people.tally import Tally
 from battle.rules.coop.boards import Board
 from battle.rules.coop.game import CoopGame, CoopShot, Victory
@@ -56,19 +55,19 @@ class CoopHost:
         leaderboard: Leaderboard,
         connection_log: ConnectionLog,
         game_file: GameFile,
+        gate: Gate,
         tally: Tally,
         limits: CoopLimits,
     ) -> None:
         self.clock = clock
         self.leaderboard = leaderboard
+        self.gate = gate
         self.tally = tally
         self.limits = limits
         self.game: CoopGame | None = None
         self.players: dict[CoopPlayer, str] = {}  # In the game, each with its name in the team.
         self.team = Team()
         self.totals = Totals()
-        self.attendance = Attendance(clock)
-        self.bans = Bans()
         self.cancelled: deque[int] = deque(maxlen=KEPT_VICTORIES)  # The latest games' numbers.
         self.broadcast_port: int | None = None
         self.web_port: int | None = None
@@ -93,7 +92,7 @@ class CoopHost:
     def log_in(self, given_name: str | bytes, address: str | None) -> str:
         """Count a login from `address`, an `address_key`, and return the name as it is counted."""
         name = self.leaderboard.spelling_of(given_name)
-        self.bans.check_name(name)
+        self.gate.bans.check_name(name)
         is_new = self.leaderboard.standings.find(name) is None
         if is_new and not self._new_names.allows(address, self.clock.seconds()):
             raise Refusal(

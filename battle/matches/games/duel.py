@@ -15,7 +15,6 @@ from twisted.internet.interfaces import IReactorTime
 from battle.bots.fleet.levels import choose_shot
 from battle.common.refusal import Refusal
 from battle.common.text import counted
-from battle.matches.games.squares import read_square, square_message
 from battle.matches.rooms.game import Json, Outcome, Tally, Turn
 from battle.rules.fleet import duel as duel_rules
 from battle.rules.fleet.chart import Chart
@@ -27,6 +26,7 @@ from battle.rules.fleet.placements import placement_by_ship
 from battle.rules.fleet.waters import Opening, Waters, read_chart
 from battle.rules.squares import Square
 from battle.wire.envelopes import Plain
+from battle.wire.squares import read_square, square_message
 from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
 

@@ -10,11 +10,11 @@ from twisted.internet.interfaces import IReactorTime
 from battle.bots.gomoku.levels import THINKING_MS, choose_move
 from battle.common.adjustable import adjustable
 from battle.common.refusal import Refusal
-from battle.matches.games.squares import read_square, square_message
 from battle.matches.rooms.game import Json, Outcome, Tally, Turn
 from battle.rules.gomoku.board import POINTS, RULES_NAME, SIZE, Colour, GomokuBoard
 from battle.rules.squares import Square
 from battle.wire.envelopes import Plain
+from battle.wire.squares import read_square, square_message
 from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
 

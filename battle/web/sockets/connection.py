@@ -11,10 +11,11 @@ from websockets.frames import CloseCode
 from battle.common.addresses import Endpoint, address_key
 from battle.common.rates import Rate, RatePerKey
 from battle.common.refusal import Refusal
+from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.lobby.session import Session
 from battle.people.attendance import HUNG_UP, LINE_LOST, STOPPING
-from battle.web.sockets.coop import CoopTable
+from battle.people.gate import Gate
 from battle.web.sockets.limits import BURST_SECONDS, MAX_MESSAGE_BYTES, MAX_TOO_FAST, SocketLimits
 from battle.web.sockets.protocol import WebSocketProtocol
 from battle.wire.client_messages import read_request
@@ -30,7 +31,8 @@ class SocketContext:
     """What all the WebSockets share."""
 
     lobby: Lobby
-    coop_table: CoopTable
+    gate: Gate
+    coop_table: GuestTable
     limits: SocketLimits
     rate_by_address: RatePerKey
     on_close: Callable[["SocketConnection"], None]
@@ -57,12 +59,13 @@ class SocketConnection(WebSocketProtocol):
         self.peer = peer
         address = self.address = address_key(peer.host)
         self.opened_at = self.heard_at
-        self._attendance = context.coop_table.coop.attendance
+        self._attendance = context.gate.attendance
         self.number = next(self._attendance.numbers)
         self._context = context
         self._binary = binary
         self.session = Session(context.lobby, self, address)
-        self.guest = context.coop_table.new_guest(self.session, address)
+        self.guest = context.coop_table.new_guest(self.session, self.session.outbox.tell, address)
+        self.session.extras.update(join_coop=self.guest.join, fire_coop=self.guest.fire)
         self.session.on_greeting = lambda name: self._attendance.logged_in(name, peer, self.over)
         self._rate = Rate(context.limits.messages_per_second * BURST_SECONDS, BURST_SECONDS)
         self._patience = Rate(MAX_TOO_FAST, 10)
@@ -80,7 +83,7 @@ class SocketConnection(WebSocketProtocol):
         super().connectionMade()
         # A page cannot read why a handshake was refused.
         try:
-            self._context.lobby.connections.bans.check_address(self.peer.host)
+            self._context.gate.bans.check_address(self.peer.host)
         except Refusal as refusal:
             self.dismiss(refusal)
 

@@ -4,8 +4,7 @@ There each has a `CoopGuest` like any other, whose messages cross the bus. Whene
 greets this one, after its start or after messages were lost, the guests join again.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -16,19 +15,16 @@ from twisted.internet.defer import Deferred
 from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
-from battle.coop.server.host import CoopHost
+from battle.coop.browsers.interfaces import GuestSession, Tell
+from battle.coop.browsers.table import CoopGuest, CoopTable
 from battle.matches.cluster.mesh import Mesh, Message
-from battle.matches.lobby.session import Handler, Session
 from battle.people.identity import Player
 from battle.rules.coop.standings import CoopRecord
-from battle.web.sockets.coop import CoopGuest, CoopTable
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
 
 # The winning shot is answered only once three files have been written.
 ANSWER_SECONDS = 5
-
-_REQUESTS: dict[str, Any] = {"join_coop": pb.JoinCoop, "fire_coop": pb.CoopShot}
 
 
 def no_coop_node() -> Refusal:
@@ -46,7 +42,8 @@ class CoopRequest(Message, frozen=True):
     guest: int
     name: str
     address: str | None
-    kind: str
+    # A CoopShot if this is true, and else a JoinCoop.
+    is_shot: bool
     body: bytes
 
 
@@ -79,16 +76,9 @@ class CoopLeaders(Message, frozen=True):
 
 
 @dataclass
-class _Outbox:
-    tell: Callable[[Envelope], None]
-
-
-@dataclass
 class _FarSession:
     player: Player
-    outbox: _Outbox
     closed: bool = False
-    extras: dict[str, Handler] = field(default_factory=dict)
 
 
 class CoopReception:
@@ -118,15 +108,16 @@ class CoopReception:
     async def _request(self, node: int, request: CoopRequest) -> str:
         key = node, request.guest
         if key not in self._guests:
-            far = _FarSession(Player("", request.name), _Outbox(partial(self._tell, *key)))
-            self._guests[key] = CoopGuest(self._table, far, request.address), far
+            far = _FarSession(Player("", request.name))
+            tell = partial(self._tell, *key)
+            self._guests[key] = self._table.new_guest(far, tell, request.address), far
         guest, session = self._guests[key]
         session.player.name = request.name
         try:
-            if answering := session.extras[request.kind](
-                _REQUESTS[request.kind].FromString(request.body)
-            ):
-                await answering
+            if request.is_shot:
+                await guest.fire(pb.CoopShot.FromString(request.body))
+            else:
+                await guest.join(pb.JoinCoop.FromString(request.body))
         finally:
             self._send_news()
         return guest.name
@@ -171,11 +162,12 @@ class CoopReception:
                 self._mesh.tell(node, CoopNews(numbers, envelope.message))
 
 
-class FarTable(CoopTable):
-    """On the other nodes, whose own `coop` stays empty."""
+class FarTable:
+    """The `GuestTable` of a node that has no co-op game."""
 
-    def __init__(self, coop: CoopHost, mesh: Mesh) -> None:
-        super().__init__(coop)
+    failing = False
+
+    def __init__(self, mesh: Mesh) -> None:
         # Those who have asked for anything.
         self.far_guests: dict[int, FarGuest] = {}
         self._mesh = mesh
@@ -194,8 +186,8 @@ class FarTable(CoopTable):
     def node(self) -> int | None:
         return self._node if self._node in self._mesh.peers else None
 
-    def new_guest(self, session: Session, address: str | None) -> CoopGuest:
-        return FarGuest(self, session, address, next(self._numbers))
+    def new_guest(self, session: GuestSession, tell: Tell, address: str | None) -> "FarGuest":
+        return FarGuest(self, session, tell, address, next(self._numbers))
 
     async def leaders(self, season: int | None) -> list[CoopRecord]:
         return convert(await self.ask(CoopLeaders(season)), list[CoopRecord])
@@ -224,9 +216,14 @@ class FarTable(CoopTable):
             guest.hear(envelope)
 
 
-class FarGuest(CoopGuest):
-    def __init__(self, table: FarTable, session: Session, address: str | None, number: int) -> None:
-        super().__init__(table, session, address)
+class FarGuest:
+    def __init__(
+        self, table: FarTable, session: GuestSession, tell: Tell, address: str | None, number: int
+    ) -> None:
+        self.name = ""
+        self._session = session
+        self._tell = tell
+        self._address = address
         self._far = table
         self._number = number
         # The number of the game that it is in.
@@ -239,7 +236,7 @@ class FarGuest(CoopGuest):
     def hear(self, news: Envelope) -> None:
         view = news.message["coop"]
         self._game = 0 if "win" in view else view["game"]
-        self.tell(news)
+        self._tell(news)
 
     def leave(self, *, on_purpose: bool = False) -> None:
         self._game = 0
@@ -254,20 +251,21 @@ class FarGuest(CoopGuest):
 
     async def rejoin(self) -> None:
         if self.playing:
-            await self._on_join(pb.JoinCoop(last_game=self._game))
+            await self.join(pb.JoinCoop(last_game=self._game))
 
-    async def _on_join(self, request: pb.JoinCoop) -> None:
-        await self._forward("join_coop", request.SerializeToString())
+    async def join(self, request: pb.JoinCoop) -> None:
+        await self._forward(request)
         if request.off:
             self._game = 0
 
-    async def _on_fire(self, request: pb.CoopShot) -> None:
-        await self._forward("fire_coop", request.SerializeToString())
+    async def fire(self, request: pb.CoopShot) -> None:
+        await self._forward(request)
 
-    async def _forward(self, kind: str, body: bytes) -> None:
+    async def _forward(self, request: pb.JoinCoop | pb.CoopShot) -> None:
         self._far.far_guests[self._number] = self
-        name = self._session.player.name
-        await self._ask(CoopRequest(self._number, name, self._address, kind, body))
+        name, is_shot = self._session.player.name, isinstance(request, pb.CoopShot)
+        body = request.SerializeToString()
+        await self._ask(CoopRequest(self._number, name, self._address, is_shot, body))
 
     async def _ask(self, question: Message) -> None:
         self.name = await self._far.ask(question)

@@ -16,23 +16,28 @@ from battle.common.admission import Admission
 from battle.common.rates import RatePerKey
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.coop.server.factory import CoopFactory
+from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
+from battle.people.gate import Gate
 from battle.web.site import client_address
 from battle.web.sockets.connection import SocketConnection, SocketContext
-from battle.web.sockets.coop import CoopTable
 from battle.web.sockets.limits import BURST_SECONDS, SocketLimits
 from battle.wire.envelopes import JSON, PROTOBUF
 
 
 class SocketFactory:
     def __init__(
-        self, lobby: Lobby, coop: CoopFactory, limits: SocketLimits, origins: Collection[str]
+        self,
+        lobby: Lobby,
+        gate: Gate,
+        coop_table: GuestTable,
+        limits: SocketLimits,
+        origins: Collection[str],
     ) -> None:
         self.lobby = lobby
         self.connections: set[SocketConnection] = set()
         by_address = RatePerKey(limits.messages_per_address * BURST_SECONDS, BURST_SECONDS)
-        self.context = SocketContext(lobby, CoopTable(coop), limits, by_address, self._forget)
+        self.context = SocketContext(lobby, gate, coop_table, limits, by_address, self._forget)
         self._origins = origins
         self._admission = Admission(limits.max_websockets, limits.websockets_per_address)
         self._all_closed: Deferred[None] | None = None

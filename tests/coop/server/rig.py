@@ -19,6 +19,9 @@ from battle.coop.files.leaderboard_file import read_leaderboard
 from battle.coop.files.log_file import read_entries
 from battle.coop.server.factory import CoopEntrance, CoopFactory
 from battle.coop.server.limits import CoopLimits
+from battle.people.attendance import Attendance
+from battle.people.bans import Bans
+from battle.people.gate import Gate
 from battle.people.tally import Tally
 from battle.rules.coop.boards import read_board
 from tests.coop.server.speaker import NEW, Speaker, parse_responses
@@ -107,8 +110,17 @@ class Rig:
         if world:
             last_game = world.database.attendance.last_game()
             tally = Tally(self.clock, self.clock.seconds, world.store, last_game)
+        self.gate = Gate(Bans((world or self).clock.seconds), Attendance(self.clock))
         self.coop = CoopFactory(
-            self.clock, lambda: board, leaderboard, log, game_file, tally, chosen, trace=trace
+            self.clock,
+            lambda: board,
+            leaderboard,
+            log,
+            game_file,
+            self.gate,
+            tally,
+            chosen,
+            trace=trace,
         )
         self.coop.start()
 

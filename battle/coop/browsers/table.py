@@ -1,26 +1,24 @@
-"""WebSocket clients as players in the one co-op game."""
+"""Browsers in the game of this process: what they ask of it, and what they are shown."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import Protocol
 
 from twisted.internet.defer import Deferred
 
 from battle.common.refusal import Refusal
 from battle.common.saver import RETRY_SECONDS
 from battle.common.timer import Timer
+from battle.coop.browsers.interfaces import GuestSession, Tell
 from battle.coop.server.host import CoopHost
 from battle.coop.server.player import CoopPlayer
-from battle.matches.games.squares import read_square, square_message
-from battle.matches.lobby.session import Handler, Session
-from battle.people.identity import Player
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.rules.coop.game import HIDDEN, MISS, CoopGame, CoopShot, Victory
 from battle.rules.coop.standings import CoopRecord
 from battle.wire.client_messages import as_plain
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
+from battle.wire.squares import read_square, square_message
 
 # As many as a page can show.
 MAX_NAMES_SHOWN = 50
@@ -46,8 +44,12 @@ class CoopTable:
     def players(self) -> int:
         return len(self.coop.players)
 
-    def new_guest(self, session: Session, address: str | None) -> "CoopGuest":
-        return CoopGuest(self, session, address)
+    @property
+    def failing(self) -> bool:
+        return self.coop.leaderboard.saver.failing
+
+    def new_guest(self, session: GuestSession, tell: Tell, address: str | None) -> "CoopGuest":
+        return CoopGuest(self, session, tell, address)
 
     async def leaders(self, season: int | None) -> list[CoopRecord]:
         return await self.coop.leaderboard.leaders(season)
@@ -149,36 +151,19 @@ def _view(game: CoopGame, shots: Iterable[CoopShot], names: Collection[str]) -> 
     }
 
 
-class GuestOutbox(Protocol):
-    @property
-    def tell(self) -> Callable[[Envelope], None]: ...
-
-
-class GuestSession(Protocol):
-    """A `Session`, or what stands in for one on another node."""
-
-    closed: bool
-    extras: dict[str, Handler]
-
-    @property
-    def player(self) -> Player: ...
-
-    @property
-    def outbox(self) -> GuestOutbox: ...
-
-
 class CoopGuest:
-    """One connection's `battle.coop.server.player.CoopPlayer`."""
+    """One connection's `Guest` for the web server, and its `CoopPlayer` for the game."""
 
-    def __init__(self, table: CoopTable, session: GuestSession, address: str | None) -> None:
+    def __init__(
+        self, table: CoopTable, session: GuestSession, tell: Tell, address: str | None
+    ) -> None:
         self.name = ""
-        self.tell = session.outbox.tell
+        self.tell = tell
         self._table = table
         self._session = session
         self._address = address
         self._name_in_rooms = ""
         self._win_heard: Deferred[None] | None = None
-        session.extras.update(join_coop=self._on_join, fire_coop=self._on_fire)
 
     @property
     def playing(self) -> bool:
@@ -189,13 +174,11 @@ class CoopGuest:
         self._table.coop.leave(self, on_purpose=on_purpose)
 
     def follow_rename(self) -> None:
-        """If the leaderboard refuses the new name, the player plays on under the old one."""
         if self in self._table.guests and self._name_in_rooms != self._session.player.name:
             with suppress(Refusal):
                 self._join()
 
     def relabel(self, name: str) -> None:
-        """The operator has moved this guest's record to `name`, which is no new login."""
         self.name, self._name_in_rooms = name, self._session.player.name
         if self in self._table.guests:
             self._join()
@@ -219,7 +202,7 @@ class CoopGuest:
         if self._win_heard is not None:
             await self._win_heard
 
-    async def _on_join(self, request: pb.JoinCoop) -> None:
+    async def join(self, request: pb.JoinCoop) -> None:
         await self._hear_any_win()
         if request.off or self._session.closed:
             self.leave(on_purpose=request.off)
@@ -234,7 +217,7 @@ class CoopGuest:
         table.add(self)
         self.tell(table.snapshot(table.coop.join(self), self.name, last_game))
 
-    async def _on_fire(self, request: pb.CoopShot) -> None:
+    async def fire(self, request: pb.CoopShot) -> None:
         await self._hear_any_win()
         self.follow_rename()
         table, game = self._table, self._table.coop.game

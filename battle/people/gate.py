@@ -1,0 +1,16 @@
+"""What every way into the server shares."""
+
+from dataclasses import dataclass, field
+
+from battle.people.attendance import Attendance
+from battle.people.bans import Bans
+from battle.people.roster import Roster
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A process has one, which the co-op game, the lobby and the operator's commands are handed."""
+
+    bans: Bans
+    attendance: Attendance
+    roster: Roster = field(default_factory=Roster)
