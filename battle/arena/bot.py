@@ -14,7 +14,8 @@ from battle.rules.squares import Square
 class BotFault(Exception):
     """A crash, a hang, a stray print or an illegal move. Its text is a report of several lines."""
 
-    def __init__(self, what: str, question: Question) -> None:
+    def __init__(self, bot: "Bot", what: str, question: Question) -> None:
+        self.bot = bot
         lines = [
             f"In match {question.match}, the bot {what}",
             "",
@@ -47,15 +48,17 @@ class Bot:
         try:
             if self._answered and self._program.has_spoken:
                 extra = quoted(self._program.next_line(seconds))
-                raise BotFault(f"printed {extra} after its move. {STDERR_HINT}", self._answered)
+                raise BotFault(
+                    self, f"printed {extra} after its move. {STDERR_HINT}", self._answered
+                )
             self._program.tell(question.line())
             answer = read(question, self._program.next_line(seconds))
         except Silent:
             hint = "Does it end each move with a newline, and flush its output?"
-            raise BotFault(f"gave no answer in {seconds:.0f} s. {hint}", question) from None
+            raise BotFault(self, f"gave no answer in {seconds:.0f} s. {hint}", question) from None
         except NoAnswer as ending:
-            raise BotFault(f"{ending} before it answered.", question) from None
+            raise BotFault(self, f"{ending} before it answered.", question) from None
         except Refusal as refusal:
-            raise BotFault(refusal.message, question) from None
+            raise BotFault(self, refusal.message, question) from None
         self._answered = question
         return answer

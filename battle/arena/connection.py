@@ -8,11 +8,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
-from typing import NamedTuple
+from ipaddress import ip_address
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 from websockets import Subprotocol
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus, WebSocketException
 from websockets.http11 import Response
 from websockets.sync.client import ClientConnection, connect
 
@@ -27,6 +29,7 @@ PAUSE_SECONDS = (0.5, 1.5)
 _WAKE_SECONDS = 0.5
 # What may pile up while the bot thinks. Past it, the server's pings go unanswered.
 _MOST_UNREAD_MESSAGES = 1024
+_PROXY_HINT = " A proxy is set here: to go past it, put the server's name in no_proxy."
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 _PATH = re.compile(r"(?P<prefix>.*?)(?:/ws|/(?:tournament|projector)/(?P<tournament>[\w-]+))?/*")
 
@@ -54,10 +57,16 @@ def stay_connected(
 ) -> None:
     """Until the bot is done. A server that has been reached once is tried again for ever."""
     has_connected = is_cut_off = False
+    # A proxy that the environment names cannot reach this machine's own server.
+    proxy: Literal[True] | None = None if _is_local(urlsplit(url).hostname or "") else True
     while not bot.is_done:
         try:
             with connect(
-                url, ssl=tls, subprotocols=[Subprotocol(JSON)], max_queue=_MOST_UNREAD_MESSAGES
+                url,
+                ssl=tls,
+                proxy=proxy,
+                subprotocols=[Subprotocol(JSON)],
+                max_queue=_MOST_UNREAD_MESSAGES,
             ) as socket:
                 if socket.subprotocol != JSON:
                     raise Refusal("wrong_server", f"{url} is not a Battleship server.")
@@ -69,7 +78,8 @@ def stay_connected(
         except (OSError, UnicodeError, WebSocketException, Setback) as trouble:
             why = _reason(trouble)
             if not has_connected or _is_shut_out(trouble):
-                raise Refusal("unreachable", f"Cannot connect to {url}: {why}.") from None
+                hint = _PROXY_HINT if proxy and getproxies().keys() - {"no"} else ""
+                raise Refusal("unreachable", f"Cannot connect to {url}: {why}.{hint}") from None
             if not is_cut_off:
                 say(f"Cut off: {why}. Trying again.")
             is_cut_off = True
@@ -87,6 +97,14 @@ def _converse(bot: OnlineBot, socket: ClientConnection) -> None:
             socket.send(json.dumps(reply))
 
 
+def _is_local(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
 def _is_shut_out(trouble: Exception) -> bool:
     return (
         isinstance(trouble, InvalidStatus) and trouble.response.status_code == HTTPStatus.FORBIDDEN
@@ -102,6 +120,9 @@ def _reason(trouble: Exception) -> str:
             return f"its certificate failed verification: {why} (see --ca)"
         case InvalidStatus(response=Response(status_code=400 | 404 as status)):
             return f"it answers HTTP {status} (give the address that a browser would open)"
+        case InvalidProxy(msg=why):
+            # The library's own text would show the proxy's password.
+            return f"the proxy's address is not valid: {why}"
         case ConnectionClosed():
             return "the connection closed"
         case OSError(strerror=str(why)):

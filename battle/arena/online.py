@@ -43,6 +43,8 @@ class BotPlan:
     next_game: Plain
     tournament: str | None = None
     games: int | None = None
+    # Whether `name` also replaces the name of a player whom the token already stands for.
+    renames: bool = False
 
 
 class OnlineBot:
@@ -102,13 +104,19 @@ class OnlineBot:
 
     def _welcomed(self, welcome: Plain) -> Iterator[Plain]:
         self._tokens.keep(welcome["token"])
-        self._say("Connected again." if self._name else f"Connected as {welcome['name']}.")
-        self._name, self._answered, self._awaits_room = welcome["name"], None, False
+        name = welcome["name"]
+        if self._plan.renames and self._name is None and name != self._plan.name:
+            self._say(f"Renaming {name}.")
+            name = self._plan.name
+            yield {"rename": {"name": name}}
+        self._say("Connected again." if self._name else f"Connected as {name}.")
+        self._name, self._answered, self._awaits_room = name, None, False
         if not welcome["seated"]:
             self._running_match = None
             yield from self._ask_for_game()
         if self._plan.tournament:
-            yield {"tournament": {"id": self._plan.tournament, "join": {}}}
+            # A bot has no other way to leave a tournament that an earlier run entered.
+            yield {"tournament": {"id": self._plan.tournament, "withdrawAndJoin": {}}}
 
     def _ask_for_game(self) -> Iterator[Plain]:
         if not (self._plan.tournament or self.is_done or self._awaits_room):

@@ -1,23 +1,20 @@
 """`battleship bot`: a program of one's own as a player on a server."""
 
 import argparse
-import re
 import ssl
 import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
-from urllib.parse import quote
-
-from platformdirs import user_config_path
 
 from battle.arena.bot import Bot, BotFault
 from battle.arena.connection import read_url, stay_connected
+from battle.arena.naming import default_token_file, name_in, own_name
 from battle.arena.online import BotPlan, OnlineBot
 from battle.arena.tokens import TokenFile
 from battle.bots import LEVELS
 from battle.cli.whole_numbers import MAX_GAMES, up_to
-from battle.common.names import MAX_NAME_LENGTH, clean_name, name_key
+from battle.common.names import clean_name
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.rules.fleet.fleets import RULE_SETS
@@ -58,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     url, tournament = read_url(arguments.url)
     plan = _plan(arguments, tournament)
-    tokens = TokenFile(arguments.token_file or _default_token_file(plan.name), url)
+    tokens = TokenFile(arguments.token_file or default_token_file(plan.name), url)
     tls = _tls(url, arguments.ca)
     try:
         with closing(Bot(arguments.command)) as bot:
@@ -77,18 +74,14 @@ def _plan(arguments: argparse.Namespace, tournament: str | None) -> BotPlan:
         next_game = {"playBot": rules | {"level": arguments.against}}
     else:
         next_game = {"quickMatch": rules | {"mixed": arguments.mixed}}
-    name = _name_in(arguments.command) if arguments.name is None else arguments.name
-    return BotPlan(clean_name(name), next_game, tournament, arguments.games)
+    name, is_chosen = _name(arguments), arguments.name is not None
+    return BotPlan(name, next_game, tournament, arguments.games, renames=is_chosen)
 
 
-def _name_in(command: str) -> str:
-    *_, last_word = ["bot", *re.findall(r"\w[\w.-]*", command)]
-    return Path(last_word).stem[:MAX_NAME_LENGTH]
-
-
-def _default_token_file(name: str) -> Path:
-    # The prefix keeps clear of the names that Windows reserves, such as CON.
-    return user_config_path("battleship", False) / f"bot-{quote(name_key(name), safe='')}.json"
+def _name(arguments: argparse.Namespace) -> str:
+    if arguments.name is not None:
+        return clean_name(arguments.name)
+    return name_in(arguments.command) if arguments.token_file else own_name(arguments.command, _say)
 
 
 def _tls(url: str, ca_file: Path | None) -> ssl.SSLContext | None:

@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from battle.arena.bot import Bot
-from battle.arena.process import patience_for
-from battle.arena.questions import duel_question
+from battle.arena.contestants import Written
 from battle.bots import LEVELS
 from battle.bots.fleet.arena import random_waters, shots_to_sink
 from battle.cli.fleet_arena import game_rng, histogram, level_shots, summary
@@ -15,7 +14,6 @@ from battle.common.text import counted, printable
 from battle.rules.fleet.duel import draw_icebergs
 from battle.rules.fleet.fleets import RuleSet
 from battle.rules.fleet.waters import Waters
-from battle.rules.squares import Square
 
 # Our three levels take several times as long over a fleet as a quick bot does.
 FLEETS_COMPARED = 200
@@ -64,14 +62,8 @@ def comparison(ours: Sequence[int], theirs: Sequence[int]) -> str:
 
 
 def _play(bot: Bot, rules: RuleSet, move_ms: int, game: int, seed: str) -> int:
-    match, seconds, rng = str(game + 1), patience_for(move_ms), game_rng(seed, game)
+    rng, player = game_rng(seed, game), Written(bot, move_ms, game + 1)
     enemy = random_waters(rules, rng)
     # Nobody fires at the bot's own fleet here, but a server would refuse an illegal one.
-    own = Waters(rules, draw_icebergs(rules, rng)).known_to_owner
-    bot.fleet(duel_question("deploy", rules, own, (), match, move_ms), seconds)
-
-    def aim() -> Square:
-        question = duel_question("fire", rules, enemy.shots, enemy.sunk, match, move_ms)
-        return bot.square(question, seconds)
-
-    return shots_to_sink(enemy, aim)
+    player.fleet(Waters(rules, draw_icebergs(rules, rng)))
+    return shots_to_sink(enemy, lambda: player.shot(enemy))

@@ -1,6 +1,5 @@
 """`battleship arena` for the fleet rule sets: how many shots a level needs."""
 
-import os
 import statistics
 import time
 from collections import Counter
@@ -28,8 +27,6 @@ def report(rules: RuleSet, level: str, games: Iterable[int], seed: str) -> Itera
 
 
 def level_shots(rules: RuleSet, level: str, games: Iterable[int], seed: str) -> list[int]:
-    # NumPy's threads gain nothing on such small arrays, and their spinning would count as ours.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return [shots_to_win(rules, level, game_rng(seed, game)) for game in games]
 
 

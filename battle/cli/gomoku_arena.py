@@ -1,6 +1,5 @@
 """`battleship arena --rules gomoku`: a level, or somebody's bot, against another player."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -10,23 +9,18 @@ from itertools import count
 from random import Random
 
 from battle.arena.bot import Bot, BotFault
+from battle.arena.contestants import BuiltIn, Written
 from battle.arena.gomocup.engine import running_engine
-from battle.arena.process import patience_for
-from battle.arena.questions import ENEMY_STONE, FREE, OWN_STONE, gomoku_question
-from battle.bots.gomoku.baseline import baseline_move
-from battle.bots.gomoku.levels import choose_move
 from battle.bots.gomoku.openings import balanced_opening
 from battle.cli.intervals import wilson_interval
 from battle.common.refusal import Refusal
 from battle.common.text import counted, printable
-from battle.rules.gomoku.board import POINTS, RULES_NAME, Colour, GomokuBoard
+from battle.rules.gomoku.board import RULES_NAME, Colour, GomokuBoard
 from battle.rules.squares import Square
 
 ChooseMove = Callable[[GomokuBoard], Square]
 # Gives a player for the length of one game.
-Contestant = Callable[[], AbstractContextManager[ChooseMove]]
-
-BASELINE = "baseline"
+Entering = Callable[[], AbstractContextManager[ChooseMove]]
 
 
 def report(
@@ -62,28 +56,13 @@ def report(
         raise failure
 
 
-def _written_bot(bot: Bot, move_ms: int) -> Contestant:
+def _written_bot(bot: Bot, move_ms: int) -> Entering:
     matches = count(1)
-
-    def move(match: int, board: GomokuBoard) -> Square:
-        mark_of = {None: FREE, board.to_move: OWN_STONE, board.to_move.other: ENEMY_STONE}
-        marks = "".join(mark_of[board.stones.get(point)] for point in POINTS)
-        return bot.square(gomoku_question(marks, str(match), move_ms), patience_for(move_ms))
-
-    return lambda: nullcontext(partial(move, next(matches)))
+    return lambda: nullcontext(Written(bot, move_ms, next(matches)).stone)
 
 
-def _built_in(level: str, move_ms: int, rng: Random) -> Contestant:
-    """A level or the baseline. Its time is CPU time, so a busy machine does not weaken it."""
-
-    def move(board: GomokuBoard) -> Square:
-        own, enemy = board.stones_of(board.to_move), board.stones_of(board.to_move.other)
-        if level == BASELINE:
-            return baseline_move(own, enemy, rng)
-        deadline = time.process_time() + move_ms / 1000
-        return choose_move(level, own, enemy, rng, lambda: time.process_time() >= deadline)
-
-    return lambda: nullcontext(move)
+def _built_in(level: str, move_ms: int, rng: Random) -> Entering:
+    return lambda: nullcontext(BuiltIn(level, move_ms, rng).stone)
 
 
 def pairings(rng: Random) -> Iterator[tuple[list[Square], Colour]]:
@@ -94,9 +73,7 @@ def pairings(rng: Random) -> Iterator[tuple[list[Square], Colour]]:
             yield opening, colour
 
 
-def _play(
-    opening: list[Square], colour: Colour, ours: Contestant, theirs: Contestant
-) -> Colour | None:
+def _play(opening: list[Square], colour: Colour, ours: Entering, theirs: Entering) -> Colour | None:
     board = GomokuBoard(opening)
     with ours() as our_move, theirs() as their_move:
         while not board.is_over:

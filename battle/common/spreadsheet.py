@@ -32,17 +32,18 @@ def as_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Unlike CSV, this says which cells are numbers, so it opens alike in every locale."""
     # Imported here because it takes longer to load than most commands take to run.
     from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
 
     book = Workbook()
     sheet = book.worksheets[0]
     for row in (header, *rows):
         sheet.append([printable(cell) or None if isinstance(cell, str) else cell for cell in row])
-    for column in sheet.iter_cols():
+    for number, column in enumerate(sheet.iter_cols(), start=1):
         for cell in column:
             if isinstance(cell.value, str):
                 cell.data_type, cell.number_format = "s", "@"
         longest = max(len(str(cell.value)) for cell in column)
-        sheet.column_dimensions[column[0].column_letter].width = min(longest + 2, _WIDEST_COLUMN)
+        sheet.column_dimensions[get_column_letter(number)].width = min(longest + 2, _WIDEST_COLUMN)
     sheet.freeze_panes = "A2"
     book.save(file := BytesIO())
     return file.getvalue()

@@ -14,7 +14,7 @@ from battle.common.refusal import Refusal
 from battle.rules.squares import Square
 
 QUEUE = {"quickMatch": {"rules": "gomoku"}}
-JOIN = {"tournament": {"id": "T", "join": {}}}
+JOIN = {"tournament": {"id": "T", "withdrawAndJoin": {}}}
 STONE = {"move": {"state": 4, "stone": {"row": 2, "column": 3}}}
 SHIPS = [{"row": 0, "column": column, "vertical": True} for column in range(4)]
 
@@ -81,6 +81,12 @@ class OnlineTests(SynchronousTestCase):
         self.replies(welcome())
         self.assertEqual(self.bot.hello()["hello"], first["hello"] | {"token": "secret"})
         self.assertEqual(self.replies(error("unknown_token")), [first])
+
+    def test_a_name_that_was_given_replaces_the_tokens_once(self):
+        known = {"welcome": {"token": "secret", "name": "old", "seated": True}}
+        self.assertEqual(self.replies(known), [])
+        self.start(renames=True)
+        self.assertEqual(self.replies(known, known), [{"rename": {"name": "mine"}}])
 
     def test_its_own_stones_are_x_in_either_colour(self):
         self.replies(room(), room(first=1, state=5))
