@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "Test any co-op server against the protocol.",
     "admin": "Look after the running server.",
     "leaderboard": "Print a leaderboard from the data directory.",
+    "marks": "Print what each student did, from the data directory.",
     "log": "Print the connection log from the data directory.",
     "migrate": "Copy a stopped server's matches.db into PostgreSQL.",
     "layout": "Generate, validate or replay a fleet layout.",

@@ -24,10 +24,13 @@ class Period(NamedTuple):
     last: int | None
 
 
-def add_period(parser: ArgumentParser) -> None:
-    when = "2026-09-01 or '2026-09-01 14:30', in local time unless it ends in Z or +02:00"
-    parser.add_argument("--since", metavar="WHEN", help=f"from {when}")
-    parser.add_argument("--until", metavar="WHEN", help="through this day, minute or second")
+def add_period(parser: ArgumentParser, *, whole_days: bool = False) -> None:
+    since = "2026-09-01 or '2026-09-01 14:30', in local time unless it ends in Z or +02:00"
+    until = "this day, minute or second"
+    if whole_days:
+        since, until = "this day, such as 2026-09-01", "this day"
+    parser.add_argument("--since", metavar="WHEN", help=f"from {since}")
+    parser.add_argument("--until", metavar="WHEN", help=f"through {until}")
 
 
 def chosen_period(arguments: Namespace) -> Period:

@@ -12,3 +12,8 @@ def random_code(length: int) -> str:
 
 def clean_code(typed: str) -> str:
     return "".join(filter(str.isalnum, typed)).upper()
+
+
+def with_dashes(code: str) -> str:
+    """In groups of four, which are easier to copy."""
+    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))

@@ -14,6 +14,7 @@ from battle.database.attendance import AttendanceRecords
 from battle.database.devices import Devices, SavedDevice
 from battle.database.moderation import Moderation, Seasons
 from battle.database.ratings import RatingHistory, Ratings
+from battle.database.students import Students
 from battle.database.tournaments import Tournaments
 
 
@@ -128,6 +129,9 @@ class Accounts(Protocol):
 
     @property
     def ratings(self) -> Ratings: ...
+
+    @property
+    def students(self) -> Students: ...
 
     def add_player(self, player: SavedPlayer, token_hash: str, label: str = "") -> None: ...
 

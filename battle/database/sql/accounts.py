@@ -18,6 +18,7 @@ from battle.database.sql.devices import SqlDevices
 from battle.database.sql.ratings import SqlRatings
 from battle.database.sql.seasons import SEASON_TABLES
 from battle.database.sql.statements import Execute, among, as_text
+from battle.database.sql.students import SqlStudents
 
 # Totals travel as uint32, which a tireless bot could outgrow.
 MAX_TOTAL = 2**32 - 1
@@ -33,6 +34,7 @@ PLAYER_ROWS = (
     ("rating_history", "player"),
     ("codes", "player"),
     ("devices", "player"),
+    ("students", "player"),
 )
 
 _NAMES = ", ".join(
@@ -53,6 +55,7 @@ class SqlAccounts:
     def __init__(self, execute: Execute) -> None:
         self.devices = SqlDevices(execute)
         self.ratings = SqlRatings(execute)
+        self.students = SqlStudents(execute)
         self._execute = execute
 
     def add_player(self, player: SavedPlayer, token_hash: str, label: str = "") -> None:
@@ -158,7 +161,7 @@ class SqlAccounts:
         players = self._column(
             "SELECT id FROM players WHERE expired = 0 AND visitor = 1 AND seen_at < ?"
             " UNION ALL SELECT id FROM players WHERE expired = 0 AND visitor = 0 AND seen_at < ?"
-            " LIMIT ?",
+            " AND NOT EXISTS (SELECT 1 FROM students WHERE player = id AND enrolled = 1) LIMIT ?",
             (max(expiry.visitors, expiry.players), expiry.players, PURGE_BATCH),
         )
         for table, column, expired in (

@@ -2,11 +2,12 @@
 
 from types import ModuleType
 
-from battle.database.sqlite.migrations.v6 import attendance, names
+from battle.database.sqlite.migrations.v6 import attendance, names, students
 
 PARTS: tuple[ModuleType, ...] = (
     names,
     attendance,
+    students,
 )
 
 FUNCTIONS = ()

@@ -1,0 +1,1 @@
+"""A class: reading its list, enrolling it, its cards and its marks."""
