@@ -8,20 +8,23 @@ MAX_TRACKED_KEYS = 50_000
 
 
 class Rate:
-    __slots__ = ("_checked_at", "_count", "_left", "_per_second")
+    __slots__ = ("_checked_at", "_count", "_per_second", "left")
 
     def __init__(self, count: int, seconds: float) -> None:
         self._count = count
         self._per_second = count / seconds
-        self._left = float(count)
+        self.left = float(count)
         self._checked_at = 0.0
 
     def allows(self, now: float, taking: int = 1) -> bool:
         """Take one from the bucket, if there is one. Taking 0 only looks."""
-        left = min(self._count, self._left + (now - self._checked_at) * self._per_second)
+        left = min(self._count, self.left + (now - self._checked_at) * self._per_second)
         self._checked_at = now
-        self._left = left - taking if left >= 1 else left
+        self.left = left - taking if left >= 1 else left
         return left >= 1
+
+    def give_back(self) -> None:
+        self.left += 1
 
 
 class RatePerKey:
@@ -33,10 +36,11 @@ class RatePerKey:
         self._rates: OrderedDict[Hashable, Rate] = OrderedDict()
 
     def allows(self, key: Hashable | None, now: float, taking: int = 1) -> bool:
-        if key is None:
-            return True
+        return key is None or self.bucket(key).allows(now, taking)
+
+    def bucket(self, key: Hashable) -> Rate:
         rate = self._rates.pop(key, None) or Rate(self._count, self._seconds)
         self._rates[key] = rate
         if len(self._rates) > MAX_TRACKED_KEYS:
             self._rates.popitem(last=False)
-        return rate.allows(now, taking)
+        return rate

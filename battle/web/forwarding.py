@@ -22,11 +22,14 @@ def real_address(peer: str | None, forwarded_for: Sequence[str], trusted: Networ
 
 
 def is_trusted(peer: str | None, trusted: Networks) -> bool:
-    """A Unix socket's peer has no address, and counts as 127.0.0.1."""
-    if not trusted:
-        return False
+    """This machine always is. It is exempt from limits, so its proxy's visitors would be too.
+
+    A Unix socket's peer has no address, and counts as 127.0.0.1.
+    """
     address = _parse(peer or "127.0.0.1")
-    return address is not None and any(address in network for network in trusted)
+    if address is None:
+        return False
+    return address.is_loopback or any(address in network for network in trusted)
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:

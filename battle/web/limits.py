@@ -20,8 +20,8 @@ RATE_SECONDS = 30
 # The page and its files have an allowance of their own, this many times the other: a first visit
 # asks for a dozen of them, and they come from memory.
 FILES_PER_REQUEST = 3
-# A quarter of the queue for advice, so that one address cannot fill it.
-ADVICE_PER_ADDRESS = 16
+# The queue for advice has 64 places. One address cannot fill it, nor one program an address's part.
+ADVICE_PER_ADDRESS, ADVICE_PER_PROGRAM = 24, 16
 
 
 @dataclass(frozen=True)

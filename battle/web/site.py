@@ -13,7 +13,7 @@ from twisted.web.resource import IResource
 from twisted.web.server import Request, Site
 
 from battle.common.addresses import address_key
-from battle.common.rates import RatePerKey
+from battle.common.allowance import Allowance
 from battle.common.refusal import Refusal
 from battle.web.app import failure_reply
 from battle.web.assets import is_client_path
@@ -26,6 +26,11 @@ from battle.web.limits import FILES_PER_REQUEST, MAX_BODY_BYTES, RATE_SECONDS, W
 def client_address(request: IRequest) -> str | None:
     """The address that every limit counts this request under, once through `address_key`."""
     return cast(GuardedRequest, request).real_address
+
+
+def user_agent(request: IRequest) -> int:
+    """Tells apart the programs behind one address. It is hashed, since it can be long."""
+    return hash(request.getHeader(b"User-Agent"))
 
 
 class GuardedRequest(Request):
@@ -54,7 +59,7 @@ class GuardedRequest(Request):
         )
         self.setHeader(b"X-Content-Type-Options", b"nosniff")
         try:
-            site.count_request(self.real_address, self.path)
+            site.count_request(self.real_address, user_agent(self), self.path)
             self._check_address()
         except Refusal:
             self.processingFailed(Failure())
@@ -92,8 +97,8 @@ class GuardedSite(Site):
         self.noisy = False
         self.trusted_proxies = trusted_proxies
         self._limits = limits
-        self._requests = RatePerKey(limits.requests_per_address, RATE_SECONDS)
-        self._files = RatePerKey(limits.requests_per_address * FILES_PER_REQUEST, RATE_SECONDS)
+        self._requests = Allowance(limits.requests_per_address, RATE_SECONDS)
+        self._files = Allowance(limits.requests_per_address * FILES_PER_REQUEST, RATE_SECONDS)
         self._connections = HttpConnections(reactor, limits, trusted_proxies)
 
     def buildProtocol(self, addr: IAddress | None) -> Any:
@@ -109,15 +114,17 @@ class GuardedSite(Site):
     def log(self, request: Any) -> None:
         """There is no access log: anyone could fill the disk with it."""
 
-    def count_request(self, address: str | None, path: bytes) -> None:
+    def count_request(self, address: str | None, agent: int, path: bytes) -> None:
+        """Here a client is one program on one route, such as /api/matches."""
         rate, most = self._requests, self._limits.requests_per_address
         if is_client_path(path):
             rate, most = self._files, most * FILES_PER_REQUEST
-        if not rate.allows(address_key(address), self.reactor.seconds()):
+        client = hash((agent, *path.split(b"/", 3)[:3]))
+        if not rate.allows(address_key(address), client, self.reactor.seconds()):
             raise Refusal(
                 "too_many_requests",
                 "Too many requests from your address: the limit is "
-                f"{most:,} in {RATE_SECONDS} seconds.",
+                f"{most:,} in {RATE_SECONDS} seconds, and one program cannot have them all.",
             )
 
     def close_connections(self) -> None:

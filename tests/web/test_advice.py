@@ -6,7 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from battle.web.advice import add_advice_route
 from battle.web.app import new_app
-from battle.web.limits import ADVICE_PER_ADDRESS, WebLimits
+from battle.web.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PROGRAM, WebLimits
 from battle.web.site import GuardedSite
 from tests.web.peer import Peer
 
@@ -60,12 +60,23 @@ class Advice(SynchronousTestCase):
 
     def test_one_address_cannot_fill_the_queue_and_leaving_frees_its_place(self):
         self.pool.run = lambda *job: Deferred()
-        waiting = [Peer(self.site, "192.0.2.1") for _ in range(ADVICE_PER_ADDRESS)]
+        waiting = [Peer(self.site, "192.0.2.1") for _ in range(ADVICE_PER_PROGRAM)]
         self.assertEqual({self.ask({}, peer) for peer in waiting}, {None})
         self.assertEqual(self.ask({}, Peer(self.site, "192.0.2.1")).status, 429)
         self.assertIsNone(self.ask({}, Peer(self.site, "192.0.2.2")))
         waiting[0].leave()
         self.assertIsNone(self.ask({}, Peer(self.site, "192.0.2.1")))
+
+    def test_other_programs_have_the_rest_of_their_address(self):
+        self.pool.run = lambda *job: Deferred()
+        replies = [
+            Peer(self.site, "192.0.2.1").ask(
+                "POST", "/api/advice", '{"rules": "classic"}', User_Agent=agent
+            )
+            for agent in ("curl", "Firefox")
+            for _ in range(ADVICE_PER_PROGRAM + 1)
+        ]
+        self.assertEqual(replies.count(None), ADVICE_PER_ADDRESS)
 
 
 class InlinePool:

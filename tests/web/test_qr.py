@@ -33,10 +33,15 @@ class QrCodes(SynchronousTestCase):
         for page in ("", "hello", "javascript:alert(1)", LINK + "x" * MAX_PAGE_LENGTH):
             self.assertEqual(self.ask(page)["error"]["code"], "bad_page")
 
+    def test_a_page_that_keeps_asking_leaves_some_for_others(self):
+        replies = [self.ask("http://a") for _ in range(CODES_PER_ADDRESS[0])]
+        self.assertIn("error", replies[-1])
+        self.assertIn("qr", self.ask(LINK))
+
     def test_an_address_gets_only_so_many(self):
         allowed, seconds = CODES_PER_ADDRESS
-        for _ in range(allowed):
-            self.assertIn("qr", self.ask("http://a"))
+        for number in range(allowed):
+            self.assertIn("qr", self.ask(f"http://a/{number}"))
         self.assertEqual(self.ask(LINK)["error"]["code"], "too_many_requests")
         self.clock.advance(seconds)
         self.assertIn("qr", self.ask(LINK))

@@ -280,7 +280,13 @@ class PerAddress(SiteCase):
         self.assertEqual(self.statuses(Peer(site, PROXY), 1, X_Forwarded_For=BOB), [200])
         self.assertEqual(self.statuses(Peer(site), 3), [200] * 3)
         self.clock.advance(RATE_SECONDS / 2)
-        self.assertEqual(self.statuses(ann, 2), [200, 429])
+        self.assertEqual(self.statuses(ann, 2, User_Agent="other"), [200, 429])
+
+    def test_one_program_on_one_route_leaves_some_for_the_rest_of_its_address(self):
+        ann = Peer(self.make_site(requests_per_address=20), ANN)
+        self.assertEqual(self.statuses(ann, 50, User_Agent="curl").count(200), 12)
+        self.assertEqual(self.statuses(ann, 1, User_Agent="Firefox"), [200])
+        self.assertEqual(ann.ask("POST", "/size", User_Agent="curl").status, 200)
 
     def test_connections(self):
         site = self.make_site(max_http_connections=4, http_connections_per_address=1)
@@ -306,7 +312,9 @@ class PerAddress(SiteCase):
             (PROXY, [f"127.0.0.1, {ANN}, 198.51.100.2"], ANN),
             (PROXY, [BOB, ANN], ANN),
             (PROXY, [f"{ANN}, unknown"], PROXY),
-            (None, [ANN], None),
+            (None, [ANN], ANN),
+            ("127.0.0.1", [ANN], ANN),
+            ("::1", [f"{BOB}, {ANN}"], ANN),
         ):
             self.assertEqual(real_address(peer, headers, PROXIES), expected, (peer, headers))
-        self.assertEqual(real_address(None, [ANN], [ip_network("127.0.0.1")]), ANN)
+        self.assertEqual(real_address("127.0.0.1", [ANN], trusted=()), ANN)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.allowance import Allowance
 from battle.common.clock import DAY, WallTime
 from battle.common.codes import clean_code
 from battle.common.names import clean_name
@@ -48,7 +49,7 @@ class TournamentDesk:
         self.director = Director(clock, store, self._changes, self._reader, seating, pool)
         self.feed = Feed(clock, self._reader)
         self.requests = RatePerKey(limits.REQUESTS, limits.REQUEST_SECONDS)
-        self._created = RatePerKey(limits.NEW_PER_ADDRESS, DAY)
+        self._created = Allowance(limits.NEW_PER_ADDRESS, DAY)
 
     def stop(self) -> None:
         self.director.stop()
@@ -110,11 +111,11 @@ class TournamentDesk:
 
     async def _create(self, wish: pb.NewTournament, player: Player, address: str | None) -> str:
         plan = self._plan(wish)
-        if not self._created.allows(address, self._clock.seconds()):
-            raise Refusal(
-                "too_many_tournaments", "Your address has made too many tournaments: try later."
-            )
-        return await self._store.transact(self._changes.create, player.id, plan)
+        too_many = Refusal(
+            "too_many_tournaments", "You or your address made too many tournaments: try later."
+        )
+        with self._created.spending(address, player.id, self._clock.seconds(), too_many):
+            return await self._store.transact(self._changes.create, player.id, plan)
 
     def _plan(self, wish: pb.NewTournament) -> Plan:
         system = _choice("system", wish.system, limits.MAX_ENTRANTS)
