@@ -58,5 +58,5 @@ def _day(moment: int) -> str:
     return datetime.fromtimestamp(moment).date().isoformat()
 
 
-def _local(seen: str | None) -> str:
+def _local(seen: str) -> str:
     return f"{datetime.fromisoformat(seen).astimezone():%Y-%m-%d %H:%M}" if seen else "-"

@@ -21,10 +21,17 @@ class Roster:
         self._by_player: dict[str, SavedStudent] = {}
         self._by_code_hash: dict[str, SavedStudent] = {}
 
-    def replace(self, saved: SavedRoster) -> None:
+    def replace(self, saved: SavedRoster) -> set[str]:
+        """Gives the students whose code has been replaced meanwhile."""
+        recoded = {
+            each.player
+            for each in saved.students
+            if each.player in self._by_player and each.code_hash not in self._by_code_hash
+        }
         self.closed = saved.closed
         self._by_player = {each.player: each for each in saved.students}
         self._by_code_hash = {each.code_hash: each for each in saved.students}
+        return recoded
 
     @property
     def has_codes(self) -> bool:

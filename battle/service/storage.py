@@ -30,6 +30,7 @@ class StorageService:
         self.gate = Gate(Bans(self.date), Attendance(reactor))
         with database.opening():
             self.gate.bans.replace(database.moderation.bans())
+            self.gate.roster.replace(database.accounts.students.roster())
             self.tally = Tally(reactor, time.time, self.store, database.attendance.last_game())
         self._probe = LoopingCall(self._probe_storage)
         self._probe.clock = reactor

@@ -54,8 +54,7 @@ def marks_sheet(rows: Sequence[Plain]) -> tuple[list[str], list[list[object]]]:
     own = list(dict.fromkeys(heading for row in rows for heading in row["roster"]))
     header = [f"{each} (roster)" if each.casefold() in FIELDS else each for each in own]
     cells = [
-        [*(row["roster"].get(each, "") for each in own), *(row[field] for field in FIELDS[:-1])]
-        + [row["seen"] or ""]
+        [*(row["roster"].get(each, "") for each in own), *(row[field] for field in FIELDS)]
         for row in rows
     ]
     return [*header, *FIELDS], cells
@@ -66,7 +65,7 @@ def _row(name: str, section: str, cells: dict[str, str], attended: list[Attended
     return {
         "name": name,
         **{count: sum(getattr(each, count) for each in attended) for count in COUNTS},
-        "seen": None if seen_at is None else iso_date(int(seen_at)),
+        "seen": "" if seen_at is None else iso_date(int(seen_at)),
         "section": section,
         "roster": cells,
     }
