@@ -5,7 +5,7 @@ import hashlib
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import WallTime
-from battle.common.codes import clean_code, random_code
+from battle.common.codes import ALPHABET, clean_code, random_code
 from battle.common.dates import iso_date
 from battle.common.qr import clean_page, qr_rows
 from battle.common.rates import RatePerKey
@@ -44,14 +44,19 @@ class DeviceDesk:
 
     def new_link(self, player: str, address: str | None, page: str) -> Envelope:
         page = clean_page(page)
-        code = self._new_code(player, address, LINK_CODE_LENGTH, LINK_SECONDS)
+        code = self._save_code(player, address, random_code(LINK_CODE_LENGTH), LINK_SECONDS)
         url = f"{page}#link={code}"
         link = {"code": code, "url": url, "qr": qr_rows(url), "expiresInMs": LINK_SECONDS * 1000}
         return Envelope({"deviceLink": link})
 
-    def new_recovery_code(self, player: str, address: str | None) -> Envelope:
-        code = self._new_code(player, address, RECOVERY_CODE_LENGTH, None)
-        return Envelope({"recoveryCode": {"code": code}})
+    def new_recovery_code(self, player: str, address: str | None, chosen: str) -> Envelope:
+        """A client that draws the code itself can show it before the last one stops working."""
+        code = clean_code(chosen) if chosen else random_code(RECOVERY_CODE_LENGTH)
+        if len(code) != RECOVERY_CODE_LENGTH or not set(code) <= set(ALPHABET):
+            raise Refusal(
+                "bad_code", f"A recovery code is {RECOVERY_CODE_LENGTH} characters of {ALPHABET}."
+            )
+        return Envelope({"recoveryCode": {"code": self._save_code(player, address, code, None)}})
 
     async def peek(self, code: str, address: str | None, asker: str | None) -> Envelope:
         player, name = await self._owner(code, address)
@@ -61,13 +66,17 @@ class DeviceDesk:
         # A read comes first, so that a wrong guess costs no commit.
         await self._owner(code, address)
         if not await self._store.transact(self._saved.redeem, hash_of(clean_code(code)), device):
-            raise _unknown_code()
+            raise _unknown_code(code)
 
     async def listing(self, player: str) -> Envelope:
         return _view(await self._store.read(self._saved.of, player))
 
     async def revoke(self, player: str, device: str) -> None:
         await self._store.transact(self._revoke, player, device)
+
+    async def give_up(self, player: str, token: str) -> None:
+        """The device has become another player's, so it goes even if it was this one's last."""
+        await self._store.transact(self._saved.revoke, player, hash_of(token))
 
     def _revoke(self, player: str, device: str) -> None:
         """One transaction, or two devices could revoke each other and leave no way in."""
@@ -81,16 +90,16 @@ class DeviceDesk:
             )
         self._saved.revoke(player, token_hash)
 
-    def _new_code(self, player: str, address: str | None, length: int, seconds: int | None) -> str:
+    def _save_code(self, player: str, address: str | None, code: str, seconds: int | None) -> str:
+        """Gives the code in groups, as people read it."""
         now, date = self._clock.seconds(), self._wall_time()
         if not (
             self.codes_by_player.allows(player, now) and self._codes_by_address.allows(address, now)
         ):
             raise Refusal("too_fast", "That is too many codes at once: wait a moment.")
-        code = random_code(length)
         saved = SavedCode(hash_of(code), player, date, seconds and date + seconds)
         self._store.write(None, self._saved.save_code, saved)
-        return "-".join(code[start : start + _GROUP] for start in range(0, length, _GROUP))
+        return "-".join(code[start : start + _GROUP] for start in range(0, len(code), _GROUP))
 
     async def _owner(self, code: str, address: str | None) -> tuple[str, str]:
         self._count_guess(address, wrong=False)
@@ -99,7 +108,7 @@ class DeviceDesk:
         # Again, since guesses on other connections may have been counted meanwhile.
         self._count_guess(address, wrong=owner is None)
         if owner is None:
-            raise _unknown_code()
+            raise _unknown_code(code)
         return owner
 
     def _count_guess(self, address: str | None, wrong: bool) -> None:
@@ -140,8 +149,13 @@ def _date_if_known(date: float | None) -> str:
     return iso_date(int(date)) if date else ""
 
 
-def _unknown_code() -> Refusal:
-    return Refusal(
-        "unknown_code",
-        "That code is wrong, or no longer good. A link works once, within ten minutes.",
-    )
+def _unknown_code(typed: str) -> Refusal:
+    """Its length tells which kind of code was meant, even with a few characters missing."""
+    if len(clean_code(typed)) > (LINK_CODE_LENGTH + RECOVERY_CODE_LENGTH) / 2:
+        advice = (
+            "That recovery code is mistyped, or a newer one has replaced it."
+            f" It has {RECOVERY_CODE_LENGTH} letters and digits."
+        )
+    else:
+        advice = "That code is wrong, or no longer good. A link works once, within ten minutes."
+    return Refusal("unknown_code", advice)

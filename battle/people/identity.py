@@ -64,6 +64,12 @@ class Players:
             self._store.write(None, self._store.accounts.declare_bot, player.id)
         return player, token
 
+    async def holder_of(self, token: str) -> Player | None:
+        """Whose device has this token, if any still does."""
+        store = self._store
+        found = await store.read(store.accounts.find_player, hash_of(token)) if token else None
+        return Player(found[0].id, found[0].name, found[0].declared_bot) if found else None
+
     def chosen_name(self, typed: str) -> str:
         """A player who already has a name that this refuses keeps it."""
         name = clean_name(typed)

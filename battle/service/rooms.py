@@ -20,6 +20,7 @@ from battle.service.database import importing_drivers
 from battle.service.games import GAME_LIMITS, all_games
 from battle.service.settings import Settings
 from battle.service.storage import StorageService
+from battle.web.device_routes import add_device_routes
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
 from battle.web.sockets.factory import SocketFactory
@@ -75,6 +76,7 @@ class RoomsService:
         sockets.add_route(app)
         MatchRoutes(self.lobby, coop_table).add_to(app)
         TournamentRoutes(self.lobby.tournaments).add_to(app)
+        add_device_routes(app, self.lobby.players)
         Metrics(sockets, coop).add_route(app)
         self._collector = Collector(
             reactor, lambda: len(sockets.connections) + (len(coop.connections) if coop else 0)

@@ -13,6 +13,7 @@ TEXT = b"text/plain; charset=utf-8"
 JSON = b"application/json"
 # Any other refusal is the request's own fault: 400.
 _STATUSES = {
+    "unauthorized": HTTPStatus.UNAUTHORIZED,
     "forbidden": HTTPStatus.FORBIDDEN,
     "not_found": HTTPStatus.NOT_FOUND,
     "method_not_allowed": HTTPStatus.METHOD_NOT_ALLOWED,

@@ -53,6 +53,7 @@ class Wire:
 
     def cut(self):
         self._down = True
+        self._held = None
         self._server.close()
         self._page.close()
 

@@ -1,5 +1,7 @@
 import segno
+from twisted.internet.defer import Deferred
 
+from battle.common.codes import ALPHABET
 from battle.common.qr import MAX_PAGE_LENGTH
 from battle.people.devices import (
     LINK_SECONDS,
@@ -109,6 +111,19 @@ class CodeTests(RoomsTestCase):
             ["unknown_code"] * count + ["too_many_attempts"] * 2,
         )
 
+    def test_a_client_may_draw_its_recovery_code_and_all_its_devices_hear(self):
+        ann = self.world.player()
+        phone, old = self.world.player(code=link(ann)["code"]), recovery(ann)
+        self.assertTrue(phone.latest("devices")["recoveryMadeAt"])
+        for weak in ("ACDE", "0" * 24, "-"):
+            self.assertEqual(ann.refusal(newRecoveryCode={"code": weak}), "bad_code")
+        self.assertIn("codeOwner", ann.send(peekCode={"code": old})[0])
+        for _ in "ab":
+            ann.send(newRecoveryCode={"code": ALPHABET.lower()})
+        self.assertEqual(self.world.player("", code=ALPHABET).latest("welcome")["name"], "ann")
+        self.assertEqual(ann.refusal(peekCode={"code": old}), "unknown_code")
+        self.assertIn("That recovery code is mistyped", ann.latest("error")["message"])
+
     def test_making_codes_is_limited(self):
         ann = self.world.player()
         for _ in range(NEW_CODES_PER_PLAYER[0]):
@@ -142,6 +157,34 @@ class DeviceTests(RoomsTestCase):
         phone.post(revokeDevice={"id": device(ann)})
         self.world.settle()
         self.assertEqual(self.world.resume(ann).latest("welcome")["name"], "ann")
+
+    def test_a_device_that_takes_a_good_code_leaves_its_last_players_list(self):
+        ann, bob = self.world.player(), self.world.player("bob")
+        pc = self.world.player(code=link(ann)["code"])
+        wrong = {"code": "AAAA", "replaces": pc.token}
+        self.assertEqual(self.world.connect().refusal(hello=wrong), "unknown_code")
+        self.assertFalse(pc.dropped)
+        self.world.player(code=link(bob)["code"], replaces=pc.token)
+        self.assertEqual(pc.latest("error")["code"], "revoked")
+        self.assertEqual([each["id"] for each in ann.latest("devices")["devices"]], [device(ann)])
+        self.assertEqual(ann.refusal(revokeDevice={"id": device(ann)}), "last_device")
+
+    def test_a_device_that_is_revoked_or_deleted_while_its_hello_waits_is_dismissed(self):
+        for removal in ("revokeDevice", "deleteMe"):
+            ann = self.world.player()
+            phone = self.world.player(code=link(ann)["code"])
+            late, waiting = self.world.connect(), Deferred()
+            directory = self.world.lobby.directory
+            self.patch(directory, "catch_up_on_player", lambda _, waiting=waiting: waiting)
+            late.send(hello={"token": phone.token})
+            del directory.catch_up_on_player
+            ann.send(**{removal: {"id": device(phone)} if removal == "revokeDevice" else {}})
+            late.post(getProfile={})
+            waiting.callback(None)
+            self.world.settle()
+            self.assertTrue(late.dropped)
+            self.assertEqual([next(iter(each)) for each in late.heard], ["welcome", "error"])
+            self.assertEqual(late.latest("error")["code"], "revoked")
 
     def test_a_hello_labels_its_device_and_shows_when_it_was_seen(self):
         ann = self.world.player()

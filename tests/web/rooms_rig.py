@@ -6,6 +6,7 @@ from ipaddress import ip_network
 
 from battle.coop.browsers.table import CoopTable
 from battle.web.app import new_app
+from battle.web.device_routes import add_device_routes
 from battle.web.limits import WebLimits
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
@@ -34,6 +35,7 @@ class Web:
         self.sockets.add_route(app)
         MatchRoutes(world.lobby, self.sockets.context.coop_table).add_to(app)
         TournamentRoutes(world.lobby.tournaments).add_to(app)
+        add_device_routes(app, world.lobby.players)
         Metrics(self.sockets, coop).add_route(app)
         self.site = GuardedSite(world.clock, app.resource(), WebLimits(), [ip_network(PROXY)])
 

@@ -24,6 +24,8 @@ from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
 
 _REVOKED = Refusal("revoked", "This device has been signed out, from your list of devices.")
+_REPLACED = Refusal("revoked", "This device has signed in as another player.")
+_GONE = Refusal("revoked", "This device has been signed out, or its player removed.")
 
 
 class Requests:
@@ -37,8 +39,11 @@ class Requests:
         self._connected = True
         self._greeted = False
 
-    async def welcome(self, token: str, by_code: bool) -> None:
+    async def welcome(self, token: str, hello: pb.Hello) -> None:
         lobby, outbox, room = self._lobby, self._outbox, None
+        by_code = bool(hello.code.strip())
+        if by_code:
+            await self._give_up_device(hello.replaces)
         # Before this connection gets the room's views, since the first must be the whole room.
         # While another node is asked for it, the player may be moved on to their next.
         asked = None
@@ -64,11 +69,14 @@ class Requests:
         outbox.show(Envelope({"welcome": welcome}))
         if room:
             outbox.show(room)
+        if (by_code or hello.token) and not await self._is_still_signed_in(token):
+            return
+        if room:
             # Somebody may have begun to wait for the same rules while this player was away.
             with suppress(Refusal):
                 await self._matchmaker.pair_waiting(self.player.id)
         if by_code:
-            await self._show_devices()
+            await self._show_devices(self.player.id)
 
     def disconnect(self) -> None:
         self._connected = False
@@ -91,8 +99,10 @@ class Requests:
     async def on_link_device(self, request: pb.LinkDevice) -> None:
         self._outbox.show(self._devices.new_link(self.player.id, self._address, request.page))
 
-    async def on_new_recovery_code(self, _: pb.Empty) -> None:
-        self._outbox.show(self._devices.new_recovery_code(self.player.id, self._address))
+    async def on_new_recovery_code(self, request: pb.Code) -> None:
+        player = self.player.id
+        self._outbox.show(self._devices.new_recovery_code(player, self._address, request.code))
+        await self._show_devices(player)
 
     async def on_get_devices(self, _: pb.Empty) -> None:
         self._outbox.tell(await self._devices.listing(self.player.id))
@@ -100,7 +110,7 @@ class Requests:
     async def on_revoke_device(self, request: pb.DeviceId) -> None:
         await self._devices.revoke(self.player.id, request.id)
         self._lobby.connections.dismiss(self.player.id, _REVOKED, request.id)
-        await self._show_devices()
+        await self._show_devices(self.player.id)
 
     async def on_delete_me(self, _: pb.Empty) -> None:
         await erase_player(self._lobby.store, self._lobby, self.player.id)
@@ -220,8 +230,29 @@ class Requests:
         asked = request.HasField("turn_seconds")
         return self._matchmaker.turn_seconds(request.turn_seconds) if asked else 0
 
-    async def _show_devices(self) -> None:
-        self._lobby.connections.show(self.player.id, await self._devices.listing(self.player.id))
+    async def _show_devices(self, player: str) -> None:
+        self._lobby.connections.show(player, await self._devices.listing(player))
+
+    async def _give_up_device(self, token: str) -> None:
+        if former := await self._lobby.players.holder_of(token):
+            await self._devices.give_up(former.id, token)
+            self._lobby.connections.dismiss(former.id, _REPLACED, device_id(hash_of(token)))
+            await self._show_devices(former.id)
+
+    async def _is_still_signed_in(self, token: str) -> bool:
+        """Dismisses this connection if not.
+
+        Revoking a device dismisses only the connections that have been added. One whose hello was
+        waiting at that moment is missed, so each looks at the database again once it is added.
+        """
+        try:
+            if await self._lobby.players.holder_of(token):
+                return True
+            self._outbox.peer.dismiss(_GONE)
+        except Refusal:
+            # The database cannot tell. The client reconnects, and is checked then.
+            self._outbox.peer.drop()
+        return False
 
     def _watch(self, code: str, whole: Envelope) -> None:
         if self._connected:

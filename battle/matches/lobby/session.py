@@ -138,10 +138,12 @@ class Session:
         lobby = self._lobby
         if lobby.store.failing:
             raise storage_failed()
-        player, token = await lobby.players.greet(self._address, **as_plain(hello))
+        fields = as_plain(hello)
+        fields.pop("replaces", None)
+        player, token = await lobby.players.greet(self._address, **fields)
         await lobby.directory.catch_up_on_player(player.id)
         if not self.closed:
             lobby.connections.check_may_add(player.id)
             self._requests = Requests(lobby, player, self.outbox, self._address)
             self.on_greeting(player.name)
-            await self._requests.welcome(token, by_code=bool(hello.code.strip()))
+            await self._requests.welcome(token, hello)

@@ -1,4 +1,4 @@
-import { api, isOutdated } from "./core/api.js";
+import { isOutdated, publicApi } from "./core/api.js";
 import { fill } from "./core/dom.js";
 import { guardPresses, holdPresses } from "./core/presses.js";
 import { currentPath, navigate, startRouter } from "./core/router.js";
@@ -99,7 +99,7 @@ function showScreen() {
 async function loadConfig() {
   for (;;) {
     try {
-      return await api("config");
+      return await publicApi("config");
     } catch (error) {
       fill(shell.main, deadEnd("Waiting for the server", /** @type {Error} */ (error).message));
       await new Promise((resolve) => setTimeout(resolve, CONFIG_RETRY_MS));

@@ -61,13 +61,13 @@ class ClientMessage(_message.Message):
     join_coop: JoinCoop
     fire_coop: CoopShot
     link_device: LinkDevice
-    new_recovery_code: Empty
+    new_recovery_code: Code
     peek_code: Code
     get_devices: Empty
     revoke_device: DeviceId
     delete_me: Empty
     tournament: TournamentRequest
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Empty, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Code, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
     __slots__ = ("welcome", "error", "pong", "profile", "lobby", "room", "left", "suggestion", "coop", "announcement", "device_link", "recovery_code", "code_owner", "devices", "tournament")
@@ -136,18 +136,20 @@ class Announcement(_message.Message):
     def __init__(self, text: _Optional[str] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("name", "token", "bot", "code", "device")
+    __slots__ = ("name", "token", "bot", "code", "device", "replaces")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     BOT_FIELD_NUMBER: _ClassVar[int]
     CODE_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
+    REPLACES_FIELD_NUMBER: _ClassVar[int]
     name: str
     token: str
     bot: bool
     code: str
     device: str
-    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., bot: _Optional[bool] = ..., code: _Optional[str] = ..., device: _Optional[str] = ...) -> None: ...
+    replaces: str
+    def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., bot: _Optional[bool] = ..., code: _Optional[str] = ..., device: _Optional[str] = ..., replaces: _Optional[str] = ...) -> None: ...
 
 class Welcome(_message.Message):
     __slots__ = ("token", "name", "seated", "declared_bot", "device")

@@ -1,20 +1,52 @@
 import { urlOf } from "./router.js";
+import { recall } from "./storage.js";
+
+/** @type {Promise<{ token: string }> | undefined} */
+let spare;
 
 /**
- * Calls an HTTP route. A failure is an Error whose message is fit to show.
+ * Calls an HTTP route as this device. A failure is an Error whose message is fit to show.
  * @param {string} path
  * @param {object} [body] Makes it a POST.
- * @returns {Promise<any>}
  */
 export async function api(path, body) {
+  return publicApi(path, body, { "Device-Token": await deviceToken() });
+}
+
+/**
+ * The same, for a route that does not care who asks.
+ * @param {string} path
+ * @param {object} [body]
+ * @param {Record<string, string>} [headers]
+ * @returns {Promise<any>}
+ */
+export async function publicApi(path, body, headers) {
   const response = await fetch(urlOf(`api/${path}`), {
     method: body ? "POST" : "GET",
-    headers: { Accept: "application/json" },
+    headers: { Accept: "application/json", ...headers },
     body: body && JSON.stringify(body),
   }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   throw new Error(answer?.error?.message ?? "The server did not answer. Try again in a moment.");
+}
+
+/**
+ * The stored token, or else the spare copy in the server's cookie, or "" for a new visitor.
+ * It throws if the server cannot be asked, since a guess of "" would make a new player.
+ */
+export async function deviceToken() {
+  if (recall("token")) return recall("token");
+  spare ??= publicApi("device").catch((error) => {
+    spare = undefined;
+    throw error;
+  });
+  return (await spare).token;
+}
+
+/** Has the server set or renew that cookie. If this fails, the next connection tries again. */
+export function keepSpareToken() {
+  api("device", {}).catch(() => {});
 }
 
 /** After an upgrade the server no longer has this version's files. */

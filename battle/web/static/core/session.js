@@ -1,9 +1,25 @@
-/** Who the player is and where they sit, kept in step with the server across reconnects. */
+/**
+ * Who the player is and where they sit, kept in step with the server across reconnects.
+ *
+ * A page is about one player for as long as it lives. When the player changes, what was stored for
+ * them is dropped and the page loads anew, so no screen or widget has anything to reset.
+ */
 
+import { deviceToken, keepSpareToken } from "./api.js";
 import { deviceLabel } from "./device.js";
 import { suggestName } from "./names.js";
+import { urlOf } from "./router.js";
 import { connect, OFFLINE } from "./socket.js";
-import { onRemembered, recall, remember } from "./storage.js";
+import {
+  handover,
+  hasPlayerChanged,
+  keepToken,
+  onRemembered,
+  recall,
+  remember,
+  replacePlayer,
+  startOver,
+} from "./storage.js";
 
 /**
  * @import { Tournament } from "../tournament/protocol.js"
@@ -18,7 +34,6 @@ import { onRemembered, recall, remember } from "./storage.js";
  * @property {string} left
  * @property {string} trouble An error that nothing asked for, such as a full disk.
  * @property {undefined} dismissal `session.dismissal` has been set, or cleared.
- * @property {undefined} forgotten The server did not know this device, which is now a new player.
  * @property {string} renamed By the operator, or from another tab or device.
  * @property {string} announcement
  * @property {Devices} devices
@@ -32,6 +47,13 @@ import { onRemembered, recall, remember } from "./storage.js";
 const FORGETTING = ["revoked", "erased"];
 const DISMISSING = ["kicked", "banned", ...FORGETTING];
 const NAME_REFUSALS = ["bad_name", "banned_name"];
+/** @type {(keyof Events)[]} */
+const CHANGES = ["online", "room", "left", "profile", "devices", "tournament"];
+const SIGNED_OUT = { code: "revoked", message: "It was signed out in another tab." };
+const FORGOTTEN =
+  "This device was signed out, or its player was removed or expired. You are starting afresh.";
+
+let token = recall("token");
 
 export const session = {
   online: false,
@@ -39,12 +61,22 @@ export const session = {
    * Why the server has sent the player away. Nothing reconnects until `comeBack`.
    * @type {Dismissal | null}
    */
-  dismissal: null,
+  dismissal: (!token && handover.dismissal) || null,
+  /**
+   * What to tell of a change of player, which has just made the page load.
+   * @type {string | undefined}
+   */
+  news: handover.news,
   name: recall("name") || suggestName(),
   /** This device's id, in the player's list of them. */
   device: "",
   /** @type {Profile | null} */
   profile: null,
+  /**
+   * As last sent, which may be never: ask with `getDevices`.
+   * @type {Devices | null}
+   */
+  devices: null,
   /** @type {Room | null} */
   room: null,
   /** When `room` came, which its clocks count from. */
@@ -63,10 +95,9 @@ const firstAttempt = new Promise((resolve) => {
   on("offline", resolve);
   on("dismissal", resolve);
 });
-let token = "";
 let refusedFor = "";
 let renaming = 0;
-/** @type {{ code: string, settle: (refusal?: Refusal) => void } | undefined} */
+/** @type {{ code: string, path: string, settle: (refusal?: Refusal) => void } | undefined} */
 let claim;
 
 const socket = connect({
@@ -82,11 +113,10 @@ const socket = connect({
 
 export const reconnectNow = socket.check;
 
-// Every tab is the same player, so when one becomes another, the rest follow.
-onRemembered("token", () => {
-  const stored = recall("token");
-  if (stored && stored !== token) location.reload();
-});
+if (!session.dismissal) socket.restart();
+onRemembered("token", followOtherTabs);
+// A page that the browser kept for the Back button has heard nothing meanwhile.
+addEventListener("pageshow", followOtherTabs);
 
 /**
  * @template {keyof Events} Name
@@ -98,6 +128,15 @@ export function on(name, listener, signal) {
   events.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), {
     signal,
   });
+}
+
+/**
+ * Listens for anything that the server says about the player, their room or their tournament.
+ * @param {() => void} listener
+ * @param {AbortSignal} signal
+ */
+export function onAnyChange(listener, signal) {
+  for (const name of CHANGES) on(name, listener, signal);
 }
 
 /**
@@ -130,14 +169,16 @@ export function refusesName(refusal) {
 }
 
 /**
- * Makes this device the player whom a code stands for. If it is refused, nothing changes.
+ * Makes this device the player whom a code stands for, in place of the one that it had, and loads
+ * the page anew. If the code is refused, nothing changes.
  * @param {string} code
+ * @param {string} path Where the next page opens.
  * @returns {Promise<Refusal | undefined>}
  */
-export function becomeOwnerOf(code) {
-  if (claim || !session.online) return Promise.resolve(OFFLINE.error);
+export function becomeOwnerOf(code, path) {
+  if (claim) return Promise.resolve(OFFLINE.error);
   return new Promise((settle) => {
-    claim = { code, settle };
+    claim = { code, path, settle };
     session.online = false;
     socket.restart();
   });
@@ -174,54 +215,71 @@ function emit(name, detail) {
   events.dispatchEvent(new CustomEvent(name, { detail }));
 }
 
-/** @param {{ name?: string, token?: string, code?: string }} credentials */
-async function hello(credentials) {
-  return (await socket.request({ hello: { ...credentials, device: deviceLabel() } })).error;
+/** @param {{ name?: string, token?: string, code?: string, replaces?: string }} credentials */
+function hello(credentials) {
+  return socket.request({ hello: { ...credentials, device: deviceLabel() } });
 }
 
-/** Signs in with the stored token, or else as a new player. */
+/** Signs in with this device's token, or else as a new player. */
 async function introduce() {
-  token ||= recall("token");
-  let error = await hello(token ? { token } : { name: session.name });
-  if (error?.code === "unknown_token") {
-    forget();
-    emit("forgotten", undefined);
-    error = await hello({ name: session.name });
-  }
-  return refusesName(error) ? hello({ name: suggestName() }) : error;
+  const { error } = await hello(token ? { token } : { name: session.name });
+  if (error?.code === "unknown_token") forget(nextPlayersUrl(), { news: FORGOTTEN });
+  return refusesName(error) ? (await hello({ name: suggestName() })).error : error;
 }
 
-/** Drops the token, and the name too, since that may be why the player was removed. */
-function forget() {
-  // Another tab may have started afresh already.
-  if (recall("token") === token)
-    for (const key of ["token", "name", "introduced"]) remember(key, "");
-  token = "";
-  session.name = suggestName();
-  session.profile = null;
+/**
+ * @param {string} url
+ * @param {{ news?: string, dismissal?: Dismissal }} note For the next page to show.
+ */
+function leavePage(url, note) {
+  session.online = false;
+  socket.stop();
+  startOver(url, note);
+}
+
+/** @type {typeof leavePage} */
+function forget(url, note) {
+  // Another tab may have stored the next player already.
+  if (!hasPlayerChanged()) replacePlayer();
+  leavePage(url, note);
+}
+
+/** Every tab is the same player, so when one signs out or becomes another, the rest follow. */
+function followOtherTabs() {
+  // While this tab takes a code, the others are signed out a moment before it has the new token.
+  if (claim || !hasPlayerChanged()) return;
+  leavePage(nextPlayersUrl(), { dismissal: { ...SIGNED_OUT, forgotten: true } });
+}
+
+/** Nobody should enter the last player's room, but a visitor who came by a link goes on there. */
+function nextPlayersUrl() {
+  return session.device ? urlOf("") : location.href;
 }
 
 /** @param {Refusal} refusal */
 function dismiss(refusal) {
-  const forgotten = FORGETTING.includes(refusal.code);
-  if (forgotten) forget();
-  Object.assign(session, {
-    online: false,
-    room: null,
-    tournament: null,
-    dismissal: { ...refusal, forgotten },
-  });
+  const dismissal = { ...refusal, forgotten: FORGETTING.includes(refusal.code) };
+  Object.assign(session, { online: false, room: null, tournament: null, dismissal });
+  if (dismissal.forgotten) return forget(urlOf(""), { dismissal });
   socket.stop();
   emit("dismissal", undefined);
 }
 
+/** Tells whether the server has greeted this page's player. */
 async function greet() {
   refusedFor = "";
-  const claimed = claim;
-  const refusal = claimed && (await hello({ code: claimed.code }));
-  const error = claimed && !refusal ? undefined : await introduce();
-  claim = undefined;
-  claimed?.settle(refusal);
+  try {
+    token ||= await deviceToken();
+  } catch {
+    return false;
+  }
+  if (claim) {
+    const { code, settle } = claim;
+    const { error } = await hello({ code, replaces: token });
+    claim = undefined;
+    settle(error);
+  }
+  const error = await introduce();
   if (error) {
     if (error !== OFFLINE.error) refusedFor = error.message;
     return false;
@@ -232,28 +290,40 @@ async function greet() {
   return true;
 }
 
+/** @param {NonNullable<ServerMessage["welcome"]>} welcome */
+function receiveWelcome(welcome) {
+  if (claim) {
+    claim.settle();
+    replacePlayer({ token: welcome.token, introduced: "yes" });
+    leavePage(urlOf(claim.path), { news: `This device now plays as ${welcome.name}.` });
+    return;
+  }
+  token = welcome.token;
+  keepToken(token);
+  followOtherTabs();
+  keepSpareToken();
+  receiveName(welcome.name);
+  session.device = welcome.device;
+  if (!welcome.seated) session.room = null;
+}
+
+/** @param {string} name */
+function receiveName(name) {
+  // With no stored name, the one on show was only a suggestion.
+  if (name !== session.name && recall("name") && !renaming) emit("renamed", name);
+  session.name = name;
+  remember("name", name);
+}
+
 /**
  * @param {ServerMessage} message
  * @param {boolean} awaited Whether a request is under way, whose maker will hear of an error.
  */
 function receive(message, awaited) {
   const { welcome, profile, room, left, lobby, coop, devices, announcement, error } = message;
-  const newcomer = welcome && welcome.token !== token;
-  const name = (welcome ?? profile)?.name;
-  if (name) {
-    if (name !== session.name && !newcomer && !renaming) emit("renamed", name);
-    session.name = name;
-    remember("name", name);
-  }
-  if (welcome) {
-    if (newcomer) {
-      token = welcome.token;
-      remember("token", token);
-      session.profile = session.tournament = null;
-    }
-    session.device = welcome.device;
-    if (!welcome.seated) session.room = null;
-  } else if (profile) {
+  if (welcome) receiveWelcome(welcome);
+  else if (profile) {
+    receiveName(profile.name);
     session.profile = profile;
     emit("profile", profile);
   } else if (left) {
@@ -263,8 +333,10 @@ function receive(message, awaited) {
   else if (message.tournament) receiveTournament(message.tournament);
   else if (lobby) emit("lobby", lobby);
   else if (coop) emit("coop", coop);
-  else if (devices) emit("devices", devices);
-  else if (announcement) emit("announcement", announcement.text);
+  else if (devices) {
+    session.devices = devices;
+    emit("devices", devices);
+  } else if (announcement) emit("announcement", announcement.text);
   else if (error && DISMISSING.includes(error.code)) dismiss(error);
   else if (error && !awaited) emit("trouble", error.message);
 }

@@ -23,6 +23,7 @@ export const OFFLINE = {
 };
 
 /**
+ * The first `restart` opens it.
  * @param {object} handlers
  * @param {() => Promise<boolean>} handlers.onOpen Greets the server, and tells whether it agreed.
  * @param {(message: ServerMessage, awaited: boolean) => void} handlers.onMessage
@@ -35,7 +36,7 @@ export function connect({ onOpen, onMessage, onDrop }) {
   let pending = [];
   let failures = 0;
   let timer = 0;
-  let stopped = false;
+  let stopped = true;
 
   function open() {
     clearTimeout(timer);
@@ -121,6 +122,5 @@ export function connect({ onOpen, onMessage, onDrop }) {
   addEventListener("online", check);
   document.addEventListener("visibilitychange", () => document.hidden || check());
   setInterval(() => request(), HEARTBEAT_MS);
-  open();
   return { request, check, stop, restart };
 }

@@ -9,8 +9,9 @@ import { toast, withdrawRefusal } from "../widgets/toast.js";
 export async function act(message) {
   withdrawRefusal();
   const reply = await request(message);
-  // A stale move was already played, from here or from another tab.
-  if (reply.error && reply.error.code !== "stale_move") toast(reply.error.message);
+  // A stale move was already played from some tab, and a dismissal has a screen of its own.
+  if (reply.error && reply.error.code !== "stale_move" && !session.dismissal)
+    toast(reply.error.message);
   return reply;
 }
 
@@ -27,15 +28,19 @@ export async function freeSeat() {
 function agreesToLeave({ code, phase, quick, fixture, seats }) {
   if (fixture || phase === "PLAYING") {
     const doing = fixture ? "playing a tournament game" : "in the middle of a match";
-    return ask(
-      "Leave your match?",
-      "Leave it",
-      `You are ${doing}. Leaving it counts as resigning.`,
-    );
+    const warning = `You are ${doing}. Leaving it counts as resigning.`;
+    return ask("Leave your match?", "Leave it", warning, ownSeat);
   }
   if (quick) return true;
   const cost = seats.length > 1 ? "gives up your seat" : "closes it, and its link stops working";
-  return ask("Leave your room?", "Leave it", `You are waiting in room ${code}. Leaving ${cost}.`);
+  const warning = `You are waiting in room ${code}. Leaving ${cost}.`;
+  return ask("Leave your room?", "Leave it", warning, ownSeat);
+}
+
+/** The subject of any question about the player's seat: which room, match and company it has. */
+export function ownSeat() {
+  const room = unfinishedRoom();
+  return room && [room.code, room.match?.id, room.seats.length];
 }
 
 /** @param {object} message One that seats the player in a new room. */

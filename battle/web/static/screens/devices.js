@@ -4,12 +4,13 @@ import { art, button, card, fill, h, setText } from "../core/dom.js";
 import { holdPresses } from "../core/presses.js";
 import { isLocalOnly, urlOf } from "../core/router.js";
 import { on, request, session, whenOnline } from "../core/session.js";
-import { briefMoment, counted, moment } from "../core/words.js";
+import { briefMoment, counted, listed, moment } from "../core/words.js";
 import { ask, closeDialogs, inform } from "../widgets/dialog.js";
 import { qrCode } from "../widgets/qr-code.js";
 import { shareLink } from "../widgets/share.js";
 import { toast } from "../widgets/toast.js";
 import { act } from "./actions.js";
+import { makeRecoveryCode } from "./recovery.js";
 
 /** @import { Device, DeviceLink, Devices } from "../core/protocol.js" */
 
@@ -60,16 +61,6 @@ export function createDevices(signal) {
     );
   }
 
-  async function makeRecoveryCode() {
-    const warning = "The code that you saved before will stop working.";
-    if (known?.recoveryMadeAt && !(await ask("Replace your code?", "Replace it", warning))) return;
-    const { recoveryCode } = await act({ newRecoveryCode: {} });
-    if (!recoveryCode) return;
-    closeDialogs();
-    inform("Your recovery code", recoveryNote(recoveryCode.code));
-    request({ getDevices: {} });
-  }
-
   on("devices", show, signal);
   whenOnline(() => request({ getDevices: {} }), signal);
   return {
@@ -84,6 +75,36 @@ export function createDevices(signal) {
   };
 }
 
+/**
+ * Whether the player could come back without this device.
+ * @param {Devices} devices
+ */
+export function hasOtherWayIn({ devices, recoveryMadeAt }) {
+  return devices.length > 1 || Boolean(recoveryMadeAt);
+}
+
+/** Signs this device out, once its player has a way back and has agreed. */
+export async function signOut() {
+  const { devices } = await act({ getDevices: {} });
+  if (!devices) return;
+  if (!hasOtherWayIn(devices)) {
+    const advice = `This is your only device. Without a code, nobody could play as ${session.name} again.`;
+    const agreed = await ask("Save a recovery code first", "Make a code", advice);
+    if (agreed && (await makeRecoveryCode())) await signOut();
+    return;
+  }
+  const warning = `You can come back with ${waysBack()}.`;
+  if (await ask("Sign out here?", "Sign out", warning, waysBack))
+    act({ revokeDevice: { id: session.device } });
+}
+
+function waysBack() {
+  const { devices = [], recoveryMadeAt } = session.devices ?? {};
+  if (recoveryMadeAt) return "your recovery code";
+  const others = devices.filter(({ id }) => id !== session.device);
+  return `a link from ${listed([...new Set(others.map(labelOf))].slice(0, 3))} only, as you have no recovery code`;
+}
+
 /** @param {Device} device */
 function labelOf({ label }) {
   return label || "An unnamed device";
@@ -95,14 +116,15 @@ function deviceRow(device) {
   const current = id === session.device;
   async function revoke() {
     const warning = `${labelOf(device)} will need a new code to play as you again.`;
-    if (await ask(current ? "Sign out here?" : "Sign that device out?", "Sign out", warning))
+    const isListed = () => session.devices?.devices.some((each) => each.id === id);
+    if (await ask("Sign that device out?", "Sign out", warning, isListed))
       act({ revokeDevice: { id } });
   }
   const use = current ? "This device" : seenAt && `Last seen ${briefMoment(seenAt)}`;
   const details = [use, addedAt && `added ${briefMoment(addedAt)}`].filter(Boolean).join(" · ");
-  const signOut = button("Sign out", revoke, "small");
-  signOut.ariaLabel = `Sign out ${current ? "this device" : labelOf(device)}`;
-  return h("li", {}, h("div", {}, h("b", {}, labelOf(device)), h("small", {}, details)), signOut);
+  const remove = button("Sign out", current ? signOut : revoke, "small");
+  remove.ariaLabel = `Sign out ${current ? "this device" : labelOf(device)}`;
+  return h("li", {}, h("div", {}, h("b", {}, labelOf(device)), h("small", {}, details)), remove);
 }
 
 /** @param {DeviceLink} link */
@@ -118,21 +140,5 @@ function invitationTo({ code, url, qr, expiresInMs }) {
     h("p", {}, advice),
     h("p", { class: "secret" }, code),
     shareLink(`Secret, and good once for ${minutes}`, url),
-  );
-}
-
-/** @param {string} code */
-function recoveryNote(code) {
-  const note = `Battleship recovery code for ${session.name}:\n${code}\nUse it at ${urlOf("link")}\n`;
-  const file = {
-    href: `data:text/plain;charset=utf-8,${encodeURIComponent(note)}`,
-    download: "battleship-recovery-code.txt",
-  };
-  return h(
-    "div",
-    { class: "stack recovery" },
-    h("p", {}, "It is shown only this once. Whoever has it can play as you, so keep it safe."),
-    h("p", { class: "secret" }, ...code.split(/(?<=-)/).map((group) => h("span", {}, group))),
-    h("a", { class: "button gold", ...file }, "Save as a file"),
   );
 }

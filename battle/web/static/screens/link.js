@@ -2,35 +2,51 @@
 
 import { button, field, form, h } from "../core/dom.js";
 import { holdPresses } from "../core/presses.js";
-import { navigate, urlOf } from "../core/router.js";
-import { becomeOwnerOf, request, session, whenOnline } from "../core/session.js";
+import { currentPath, urlOf } from "../core/router.js";
+import { becomeOwnerOf, request, session, unfinishedRoom, whenOnline } from "../core/session.js";
 import { setTitle } from "../core/title.js";
-import { postBulletin } from "../widgets/bulletin.js";
 import { codeInput } from "../widgets/code-input.js";
-import { markIntroduced } from "../widgets/name-field.js";
 import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
 import { toast } from "../widgets/toast.js";
-import { act, freeSeat } from "./actions.js";
+import { act } from "./actions.js";
+import { hasOtherWayIn } from "./devices.js";
 import { present } from "./prompts.js";
 
 const IN_LINK = /#link=([\w-]*)/i;
+const STORAGE_KEY = "battleship.v1.code";
 
-let arrivedWith = "";
+/** The code that this screen is asking about. It outlasts a reload, but not the screen. */
+let pending = "";
+try {
+  pending = sessionStorage.getItem(STORAGE_KEY) ?? "";
+} catch {
+  // Where storage is forbidden, a reload loses the code.
+}
+
+/** @param {string} code */
+function setPending(code) {
+  pending = code;
+  try {
+    sessionStorage.setItem(STORAGE_KEY, code);
+  } catch {
+    // As above.
+  }
+}
 
 /** Moves a link's secret out of the address bar and the history, and turns to this screen. */
 export function takeLinkCode() {
   const code = IN_LINK.exec(location.hash)?.[1];
-  if (code === undefined) return;
-  arrivedWith = code;
-  history.replaceState(history.state, "", urlOf("link"));
+  if (code !== undefined) {
+    setPending(code);
+    history.replaceState(history.state, "", urlOf("link"));
+  } else if (currentPath() !== "link") setPending("");
 }
 
 /** @param {import("../main.js").Visit} visit */
 export function linkScreen({ signal }) {
   setTitle("Use a code");
   const element = h("div", { class: "page" }, notice("Coming alongside…"));
-  let unread = arrivedWith;
-  arrivedWith = "";
+  let unread = pending;
 
   function askForCode() {
     const input = codeInput({ required: true });
@@ -59,6 +75,7 @@ export function linkScreen({ signal }) {
     const { codeOwner, error } = await request({ peekCode: { code } });
     if (error?.code === "offline") return;
     unread = "";
+    setPending("");
     if (codeOwner) offer(code, codeOwner);
     else if (error)
       present(element, deadEnd("No way in", error.message, button("Use a code", askForCode)));
@@ -73,28 +90,40 @@ export function linkScreen({ signal }) {
       present(element, deadEnd("Already aboard", `This device plays as ${name} already.`));
       return;
     }
-    await request({ getProfile: {} });
-    const { records, matches } = session.profile ?? {};
-    const hasRecord = Boolean(records?.length || matches?.length);
-    const text = hasRecord
-      ? `This device has its own record, as ${session.name}. That is lost, unless another device or a recovery code holds it.`
-      : "This device will share that player’s name, ratings and matches.";
-    const accept = button(hasRecord ? "Replace it" : "That’s me", () => become(code), "primary");
+    await Promise.all([request({ getProfile: {} }), request({ getDevices: {} })]);
+    if (signal.aborted) return;
+    setPending(code);
+    const costs = costsOfSwitching();
+    const text =
+      costs.join(" ") || "This device will share that player’s name, ratings and matches.";
+    const accept = button(costs.length ? "Replace it" : "That’s me", () => become(code), "primary");
     holdPresses();
     present(element, deadEnd(`Play as ${name}?`, text, accept));
-  }
-
-  /** @param {string} code */
-  async function become(code) {
-    if (!(await freeSeat())) return;
-    const refusal = await becomeOwnerOf(code);
-    if (refusal) return toast(refusal.message);
-    markIntroduced();
-    if (!signal.aborted) navigate("profile", { replace: true });
-    postBulletin(`This device now plays as ${session.name}.`);
   }
 
   // Once the screen is on the page, where it can take the focus.
   queueMicrotask(() => (unread ? whenOnline(readLink, signal) : askForCode()));
   return element;
+}
+
+/** @param {string} code */
+async function become(code) {
+  const refusal = await becomeOwnerOf(code, "profile");
+  if (refusal) toast(refusal.message);
+}
+
+/** What the player whom this device has now would lose, in sentences. */
+function costsOfSwitching() {
+  const { name, profile, devices } = session;
+  const costs = [];
+  if (profile?.records.length || profile?.matches.length)
+    costs.push(
+      `This device has its own record, as ${name}.`,
+      devices && hasOtherWayIn(devices)
+        ? "It stays with that player’s other devices or recovery code."
+        : "No other device or recovery code holds it, so it is lost for good.",
+    );
+  if (unfinishedRoom()?.phase === "PLAYING")
+    costs.push(`${name} is in a match, and loses it unless another device plays on.`);
+  return costs;
 }

@@ -20,7 +20,7 @@ import { shareLink } from "../widgets/share.js";
 import { createTableSlot } from "../widgets/table-slot.js";
 import { createTicker } from "../widgets/ticker.js";
 import { toast } from "../widgets/toast.js";
-import { act } from "./actions.js";
+import { act, ownSeat } from "./actions.js";
 import { badgesOf, isAbortable, isAborted, isRated } from "./rated.js";
 import { createResult, ending, verdict } from "./result.js";
 
@@ -91,9 +91,11 @@ export function createMatch(config, first, signal) {
 
   async function confirmResignation() {
     const cost = room.terms.rated ? "wins, and it counts for your rating" : "wins this match";
+    const subject = () => [ownSeat(), session.room && isAbortable(config, session.room)];
+    const warning = `Your opponent ${cost}. There is no taking it back.`;
     const agreed = isAbortable(config, room)
-      ? ask("Call the match off?", "Abort", "It has hardly begun, so no rating changes.")
-      : ask("Strike your colours?", "Resign", `Your opponent ${cost}. There is no taking it back.`);
+      ? ask("Call the match off?", "Abort", "It has hardly begun, so no rating changes.", subject)
+      : ask("Strike your colours?", "Resign", warning, subject);
     if (await agreed) act({ resign: {} });
   }
 
@@ -170,10 +172,7 @@ export function createMatch(config, first, signal) {
       const occasion = room.fixture ? `Round ${room.fixture.round}` : capitalised(room.rules);
       const terms = `${occasion} · ${isRated(room) ? "rated" : "unrated"}`;
       setText(audience, room.spectators ? `${terms}\n${room.spectators} watching` : terms);
-      const abortable = isAbortable(config, room);
-      setText(resign, abortable ? "Abort" : "Resign");
-      // An open "Abort?" dialog must go, since a yes to it would now resign.
-      if (!abortable && isAbortable(config, before)) closeDialogs();
+      setText(resign, isAbortable(config, room) ? "Abort" : "Resign");
       if (scene.result && !result) conclude();
       result?.update(room, scene);
       warn(scene.result ? "" : scene.game.warning?.(scene));

@@ -6,12 +6,12 @@ import { recall } from "../core/storage.js";
 import { capitalised, shortTime } from "../core/words.js";
 import { lookUp } from "../games/registry.js";
 import { nameBadges } from "../widgets/badges.js";
-import { ask, closeDialogs } from "../widgets/dialog.js";
+import { ask } from "../widgets/dialog.js";
 import { bunting, playerFlag } from "../widgets/flags.js";
 import { createTurnChoice } from "../widgets/match-choices.js";
 import { rulesCard } from "../widgets/rules-card.js";
 import { shareLink } from "../widgets/share.js";
-import { act, openRoom } from "./actions.js";
+import { act, openRoom, ownSeat } from "./actions.js";
 
 /** @import { Config, Room } from "../core/protocol.js" */
 
@@ -44,7 +44,7 @@ export function createWaiting(config, first) {
 
   async function confirmRemoval() {
     const warning = "Their seat will be free, and they cannot come back to this room.";
-    if (await ask("Remove your guest?", "Remove", warning)) act({ removeGuest: {} });
+    if (await ask("Remove your guest?", "Remove", warning, ownSeat)) act({ removeGuest: {} });
   }
 
   const invitation = [
@@ -94,11 +94,7 @@ export function createWaiting(config, first) {
       ready.ariaPressed = String(room.seats[room.you ?? 0].ready);
       setText(status, situation(room, needsReady));
       if (room.seats.length !== seatsTaken) holdPresses();
-      if (room.seats.length < seatsTaken) {
-        // The question about removing them must not be answered for the next guest.
-        closeDialogs();
-        announce("The other player has left.");
-      }
+      if (room.seats.length < seatsTaken) announce("The other player has left.");
       seatsTaken = room.seats.length;
     },
   };

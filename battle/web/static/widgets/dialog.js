@@ -1,28 +1,42 @@
 import { button, form, h, uniqueId } from "../core/dom.js";
+import { holdPresses } from "../core/presses.js";
+import { onAnyChange } from "../core/session.js";
 
 /** @import { Child } from "../core/dom.js" */
 
 /**
- * Asks in a modal dialog. Escape, "Cancel" and leaving the screen all answer no.
+ * Asks in a modal dialog. Escape, "Cancel" and leaving the screen all answer no. So does a change
+ * in what the question is about, since a yes would then agree to something that was not asked.
  * @param {string} title
  * @param {string} action The label of the button that answers yes.
  * @param {string} text
+ * @param {() => unknown} [subject] Gives the facts that the question rests on, as plain data.
  */
-export function ask(title, action, text) {
-  return open(
+export async function ask(title, action, text, subject = () => null) {
+  const asked = JSON.stringify(subject());
+  const asking = new AbortController();
+  onAnyChange(() => {
+    if (JSON.stringify(subject()) === asked) return;
+    closeDialogs();
+    holdPresses();
+  }, asking.signal);
+  const agreed = await open(
     title,
     h("p", {}, text),
     button("Cancel", closeDialogs),
     h("button", { class: "button primary" }, action),
   );
+  asking.abort();
+  return agreed;
 }
 
 /**
+ * Resolves once the dialog is closed.
  * @param {string} title
  * @param {Child} content
  */
-export function inform(title, content) {
-  open(title, content, button("Close", closeDialogs));
+export async function inform(title, content) {
+  await open(title, content, button("Close", closeDialogs));
 }
 
 export function closeDialogs() {

@@ -3,16 +3,13 @@
 import { announce, announcer } from "../core/announce.js";
 import { art, button, fill, h, setText } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
-import { on, reconnectNow } from "../core/session.js";
+import { on, reconnectNow, session } from "../core/session.js";
 import { isOn, setOn } from "../core/sound.js";
 import { isTabOnly, recall, remember } from "../core/storage.js";
 import { canNotify, isNotifying, setNotifying } from "../core/title.js";
 import { bulletins, postBulletin } from "./bulletin.js";
 import { createSeatRibbon } from "./seat-ribbon.js";
 import { toast, toasts, withdrawRefusal } from "./toast.js";
-
-const FORGOTTEN =
-  "This device was signed out, or its player was removed or expired. You are starting afresh.";
 
 export function createShell() {
   const main = h("main", { tabindex: -1 });
@@ -67,7 +64,7 @@ export function createShell() {
     takeDownName();
     takeDownName = postBulletin(`Your name has been changed to ${name}.`);
   });
-  on("forgotten", () => postBulletin(FORGOTTEN));
+  if (session.news) postBulletin(session.news);
   on("trouble", toast);
   on("room", withdrawRefusal);
   on("online", warnIfForgetful);
