@@ -82,7 +82,7 @@ class Connection:
         in_use = self._open
         if in_use is None or (in_use.closed and not self._depth):
             in_use = self._connect()
-        query = _numbered(statement) if values else statement
+        query = _translated(statement)
         self._waiting_since = time.monotonic()
         try:
             return in_use.execute(query, [_storable(value) for value in values])
@@ -187,8 +187,10 @@ def cause_of(error: Exception) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _numbered(statement: str) -> str:
+def _translated(statement: str) -> str:
+    """From the form that is shared with SQLite, which sql/statements.py describes."""
     numbers = count(1)
+    statement = re.sub(r"/\*!(.*?)\*/", r"\1", statement)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", statement)
 
 

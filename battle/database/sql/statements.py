@@ -1,13 +1,21 @@
 """How a statement is run: with `?` for each value, integers for truth and text for JSON.
 
 The oldest SQLite that we run on is 3.34, as in RHEL 9. It has no RETURNING and no DROP COLUMN.
+
+SQLite has one writer, but PostgreSQL has one for each node. So a transaction that writes what it
+has worked out from a read must first lock the row that stands for those facts: the player's, or
+the tournament's.
 """
 
 import json
 import threading
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Collection, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from typing import Any, Protocol
+
+# These end a SELECT. SQLite takes them for comments, and PostgreSQL is sent what is inside.
+LOCKING = "/*! FOR UPDATE */"
+LOCKING_IF_FREE = "/*! FOR UPDATE SKIP LOCKED */"
 
 
 class Rows(Protocol):
@@ -47,6 +55,12 @@ class Switch(threading.local):
 def among(values: Sized) -> str:
     """`IN (?, ?, …)`, for up to a few hundred values. With none, nothing is among them."""
     return f"IN ({', '.join('?' * len(values)) or 'NULL'})"
+
+
+def lock_players(execute: Execute, players: Collection[str]) -> dict[str, int]:
+    """Holds them until the transaction ends. Gives `declared_bot` for each that still exists."""
+    query = f"SELECT id, declared_bot FROM players WHERE id {among(players)} ORDER BY id {LOCKING}"
+    return dict(iter(execute(query, list(players))))
 
 
 def as_text(value: object) -> str:
