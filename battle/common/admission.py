@@ -1,15 +1,24 @@
 """Who may connect: a limit in all, and one for each `address_key`."""
 
 from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
 
+from battle.common.allowance import SHARES
 from battle.common.refusal import Refusal
 
+# However low the limit is set, this many connections under one name are no sign of a leak.
+MIN_SHARE = 16
 
-class Admission:
+C = TypeVar("C", bound=Hashable)
+
+
+class Admission(Generic[C]):
     def __init__(self, most: int, most_per_address: int) -> None:
         self._most = most
         self._most_per_address = most_per_address
-        self._per_address: Counter[str | None] = Counter()
+        # Each address's connections, oldest first.
+        self._admitted: dict[str | None, dict[C, None]] = {}
         self.total = 0
 
     @property
@@ -17,9 +26,22 @@ class Admission:
         return self.total >= self._most
 
     def is_full_for(self, address: str | None) -> bool:
-        return bool(address) and self._per_address[address] >= self._most_per_address
+        return bool(address) and len(self._admitted.get(address, ())) >= self._most_per_address
 
-    def admit(self, address: str | None) -> None:
+    def hoarded(self, address: str | None, name_of: Callable[[C], str]) -> C | None:
+        """At a full address, the oldest connection of a name that has more than its share.
+
+        It should give way, or a program that leaks connections would lock out its whole school.
+        """
+        if not self.is_full_for(address):
+            return None
+        names = {connection: name_of(connection) for connection in self._admitted[address]}
+        ((commonest, count),) = Counter(names.values()).most_common(1)
+        if count <= max(MIN_SHARE, self._most_per_address // SHARES):
+            return None
+        return next(connection for connection, name in names.items() if name == commonest)
+
+    def admit(self, address: str | None, connection: C) -> None:
         if self.is_full:
             raise Refusal(
                 "server_full",
@@ -31,10 +53,13 @@ class Admission:
                 f"Too many connections from your address: the limit is {self._most_per_address:,}.",
             )
         self.total += 1
-        self._per_address[address] += 1
+        self._admitted.setdefault(address, {})[connection] = None
 
-    def release(self, address: str | None) -> None:
-        self.total -= 1
-        self._per_address[address] -= 1
-        if not self._per_address[address]:
-            del self._per_address[address]
+    def release(self, address: str | None, connection: C) -> None:
+        """Does nothing for a connection that has no place."""
+        admitted = self._admitted.get(address, {})
+        if connection in admitted:
+            self.total -= 1
+            del admitted[connection]
+            if not admitted:
+                del self._admitted[address]

@@ -21,7 +21,7 @@ class HttpConnections:
     def __init__(self, clock: IReactorTime, limits: WebLimits, trusted_proxies: Networks) -> None:
         self._clock = clock
         self._trusted_proxies = trusted_proxies
-        self._admission = Admission(
+        self._admission = Admission[HttpConnection](
             limits.max_http_connections, limits.http_connections_per_address
         )
         self._open: set[HttpConnection] = set()
@@ -39,7 +39,7 @@ class HttpConnections:
             self._close_an_idle_one(address)
         elif self._admission.is_full:
             self._close_an_idle_one()
-        self._admission.admit(address)
+        self._admission.admit(address, connection)
         self._addresses[connection] = address
 
     def mark_idle(self, connection: HttpConnection, *, after: float = 0) -> None:
@@ -72,4 +72,4 @@ class HttpConnections:
     def _free_place(self, connection: HttpConnection) -> None:
         self.mark_busy(connection)
         if connection in self._addresses:
-            self._admission.release(self._addresses.pop(connection))
+            self._admission.release(self._addresses.pop(connection), connection)

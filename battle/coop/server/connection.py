@@ -27,6 +27,11 @@ from battle.coop.server.sockets import acknowledge_now, tuned_socket
 from battle.people.attendance import HUNG_UP, LINE_LOST
 from battle.wire.sender import Sender
 
+_CROWDED_OUT = (
+    "Your address is at its limit on connections, and too many of them have your name or none, so "
+    "this one is closed. Does your program close the sockets that it has finished with?"
+)
+
 
 class CoopConnection(DiagnosingProtocol):
     max_frame_bytes = MAX_REQUEST_BYTES
@@ -47,7 +52,6 @@ class CoopConnection(DiagnosingProtocol):
         self._diagnosis_log = diagnosis_log
         self._pushes_unasked = pushes_unasked
         self._proxied = proxied
-        self._admitted = False
         self._cut_at_deadline = False
         self._turn_left = REQUESTS_PER_TURN
         self.address: str | None = None
@@ -187,14 +191,19 @@ class CoopConnection(DiagnosingProtocol):
         admission = self._connections.admission
         try:
             self._coop.gate.bans.check_address(host)
-            admission.admit(self.address)
+            if hoarded := admission.hoarded(self.address, lambda each: each.name):
+                hoarded._turn_away(_CROWDED_OUT)
+            admission.admit(self.address, self)
         except Refusal as refusal:
-            self._close_with_error(refusal.message)
-            if len(self._connections) - admission.total > MAX_LINGERING_REFUSALS:
-                self.sender.abort()
-        else:
-            self._admitted = True
-        return self._admitted
+            self._turn_away(refusal.message)
+            return False
+        return True
+
+    def _turn_away(self, why: str) -> None:
+        self._release_place()
+        self._close_with_error(why)
+        if len(self._connections) - self._connections.admission.total > MAX_LINGERING_REFUSALS:
+            self.sender.abort()
 
     def _admit_real_peer(self) -> bool:
         """A proxy names the real peer only ahead of the first data."""
@@ -204,9 +213,7 @@ class CoopConnection(DiagnosingProtocol):
         return self._admit(self._peer())
 
     def _release_place(self) -> None:
-        if self._admitted:
-            self._admitted = False
-            self._connections.admission.release(self.address)
+        self._connections.admission.release(self.address, self)
 
     def _withdraw(self) -> None:
         self.discard_frames()

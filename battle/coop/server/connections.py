@@ -28,7 +28,7 @@ class OpenConnections(Generic[C]):
     _log = Logger()
 
     def __init__(self, limits: CoopLimits) -> None:
-        self.admission = Admission(limits.max_connections, limits.connections_per_address)
+        self.admission = Admission[C](limits.max_connections, limits.connections_per_address)
         self._open: set[C] = set()
         self._all_closed: Deferred[None] | None = None
 

@@ -9,7 +9,8 @@ from twisted.python.failure import Failure
 from websockets.frames import CloseCode
 
 from battle.common.addresses import Endpoint, address_key
-from battle.common.rates import Rate, RatePerKey
+from battle.common.allowance import Allowance
+from battle.common.rates import Rate
 from battle.common.refusal import Refusal
 from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
@@ -34,7 +35,7 @@ class SocketContext:
     gate: Gate
     coop_table: GuestTable
     limits: SocketLimits
-    rate_by_address: RatePerKey
+    rate_by_address: Allowance
     on_close: Callable[["SocketConnection"], None]
     messages_received: int = 0
 
@@ -117,11 +118,16 @@ class SocketConnection(WebSocketProtocol):
     def count_frame(self) -> bool:
         """Whether it is within the rate."""
         now = self.heard_at
-        if self._rate.allows(now) and self._context.rate_by_address.allows(self.address, now):
+        if self._rate.allows(now) and (self.address is None or self._address_allows(now)):
             return True
         if not self._patience.allows(now):
             self.close(CloseCode.POLICY_VIOLATION)
         return False
+
+    def _address_allows(self, now: float) -> bool:
+        """All of an address's connections that have yet to say hello count as one client."""
+        player = self.session.player_if_any
+        return self._context.rate_by_address.allows(self.address, player and player.id, now)
 
     def dismiss(self, refusal: Refusal) -> None:
         if self.session.closed:

@@ -13,7 +13,7 @@ from websockets.frames import CloseCode
 
 from battle.common.addresses import Endpoint
 from battle.common.admission import Admission
-from battle.common.rates import RatePerKey
+from battle.common.allowance import Allowance
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.coop.browsers.interfaces import GuestTable
@@ -36,10 +36,12 @@ class SocketFactory:
     ) -> None:
         self.lobby = lobby
         self.connections: set[SocketConnection] = set()
-        by_address = RatePerKey(limits.messages_per_address * BURST_SECONDS, BURST_SECONDS)
+        by_address = Allowance(limits.messages_per_address * BURST_SECONDS, BURST_SECONDS)
         self.context = SocketContext(lobby, gate, coop_table, limits, by_address, self._forget)
         self._origins = origins
-        self._admission = Admission(limits.max_websockets, limits.websockets_per_address)
+        self._admission = Admission[SocketConnection](
+            limits.max_websockets, limits.websockets_per_address
+        )
         self._all_closed: Deferred[None] | None = None
 
     def add_route(self, app: Klein) -> None:
@@ -57,7 +59,7 @@ class SocketFactory:
 
     def _forget(self, connection: SocketConnection) -> None:
         self.connections.remove(connection)
-        self._admission.release(connection.address)
+        self._admission.release(connection.address, connection)
         if self._all_closed is not None and not self.connections:
             self._all_closed.callback(None)
 
@@ -73,7 +75,11 @@ class SocketFactory:
         if (host := (client_address(request) or "").removeprefix("::ffff:")) != (peer.host or ""):
             peer = Endpoint(host, None)
         connection = SocketConnection(self.context, peer, subprotocol == PROTOBUF, reply)
-        self._admission.admit(connection.address)
+        if hoarded := self._admission.hoarded(connection.address, lambda each: each.name):
+            self._admission.release(hoarded.address, hoarded)
+            hoarded.closing_reason = "its address was full, and its name had more than its share"
+            hoarded.drop()
+        self._admission.admit(connection.address, connection)
         self.connections.add(connection)
         return _HandOver(connection)
 
