@@ -8,17 +8,21 @@ from battle.admin import orders as o
 from battle.admin.people import Person
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
+from battle.common.lookalikes import imitation_keys
 from battle.common.names import name_key, normal_name
 from battle.common.refusal import Refusal
-from battle.database.moderation import Ban, BanKind
+from battle.database.moderation import Ban
 from battle.database.store import Store
 from battle.wire.envelopes import Plain
 
 
-def bans_on_person(person: Person, reason: str, until: float | None) -> list[Ban]:
-    targets: list[tuple[BanKind, str]] = [("player", person.player)] if person.player else []
-    targets += [("name", name_key(person.name))] if person.owns_name else []
-    return [Ban(*target, person.name, reason, until) for target in targets]
+def bans_on_people(people: list[Person], reason: str, until: float | None) -> list[Ban]:
+    return [
+        Ban("player", person.player, person.name, reason, until)
+        if person.player
+        else Ban("name", name_key(person.name), person.name, reason, until)
+        for person in people
+    ]
 
 
 def ban_on_network(typed: str, reason: str, until: float | None) -> Ban:
@@ -50,11 +54,20 @@ class BanList:
         keys = {name := name_key(normal_name(who))}
         with suppress(Refusal):
             keys.add(_network(name))
-        bans = [ban for ban in await self.in_force() if keys & {ban.target, name_key(ban.label)}]
+        alike = imitation_keys(name)
+        bans = [
+            ban
+            for ban in await self.in_force()
+            if ban.target in keys or (ban.kind != "address" and alike & imitation_keys(ban.label))
+        ]
         if not bans:
             raise Refusal("not_found", f"There is no ban on {name}. `bans` lists them all.")
         await self._change(self._store.moderation.lift_ban, bans)
         return bans
+
+    async def forget_expired(self) -> None:
+        """A ban that has run out would otherwise keep the name of somebody who is erased."""
+        await self._change(self._store.moderation.lift_ban, [])
 
     async def _change(self, change: Callable[[Ban], None], bans: list[Ban]) -> int:
         moderation, date = self._store.moderation, self._wall_time()

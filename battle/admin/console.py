@@ -1,26 +1,26 @@
 """Carries out the operator's requests: on the database, on rooms, and by orders to every node."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import singledispatchmethod
 from typing import Protocol
 
-from twisted.internet.defer import DeferredLock
 from twisted.logger import Logger
 
 from battle.admin import orders as o
 from battle.admin import requests as r
-from battle.admin.ban_list import BanList, ban_on_network, bans_on_person, bans_view
+from battle.admin.ban_list import BanList, ban_on_network, bans_on_people, bans_view
+from battle.admin.name_orders import NameOrders
 from battle.admin.people import People, Person
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import clean_name
 from battle.common.refusal import Refusal
 from battle.common.text import clean_line, printable
-from battle.database.moderation import Season
+from battle.database.moderation import NameChange, Season
 from battle.database.store import Store
-from battle.matches.lobby.erasure import erase_player, rename_player
 from battle.matches.lobby.lobby import Lobby
 from battle.people.leaderboards import season_named
+from battle.people.renaming import Renaming
 from battle.people.reserved_names import check_not_reserved
 from battle.wire.envelopes import Plain
 
@@ -39,7 +39,12 @@ class Operator(Protocol):
 
 class Console:
     def __init__(
-        self, wall_time: WallTime, store: Store, lobby: Lobby | None, broadcast: o.Broadcast
+        self,
+        wall_time: WallTime,
+        store: Store,
+        lobby: Lobby | None,
+        renaming: Renaming,
+        broadcast: o.Broadcast,
     ) -> None:
         self._wall_time = wall_time
         self._store = store
@@ -48,7 +53,9 @@ class Console:
         self._people = People(store, broadcast)
         self._ban_list = BanList(wall_time, store, broadcast)
         # Held by whatever changes both the database and the files, and by a backup of both.
-        self._history = DeferredLock()
+        self._history = renaming.lock
+        self._renaming = renaming
+        renaming.holders.append(NameOrders(self._people, self._ban_list, broadcast))
 
     @singledispatchmethod
     async def serve(self, request: r.Request, operator: Operator) -> Plain:
@@ -85,10 +92,9 @@ class Console:
         if request.address:
             bans = [ban_on_network(request.who, reason, until)]
         else:
-            person = await self._people.identify(request.who, or_stranger=True)
-            bans = bans_on_person(person, reason, until)
+            bans = bans_on_people(await self._people.to_ban(request.who), reason, until)
         dismissed = await self._ban_list.add(bans)
-        _note(f"banned {bans[0].label}" + (f" until {iso_date(int(until))}" if until else ""))
+        _note(f"banned {bans[-1].label}" + (f" until {iso_date(int(until))}" if until else ""))
         return bans_view(bans) | {"disconnected": dismissed}
 
     @serve.register
@@ -105,32 +111,30 @@ class Console:
     async def _rename(self, request: r.RenamePerson, operator: Operator) -> Plain:
         name = clean_name(request.name)
         check_not_reserved(name)
-        async with self._history:
-            person = await self._identify_as_saved(request.who)
-            if person.coop_name and person.coop_name != name:
-                await self._broadcast(o.RelabelCoop(person.coop_name, name, person.player))
-            if person.player:
-                await rename_player(self._store, self._lobby, person.player, name)
-                await self._broadcast(o.RenamePlayer(person.player, name))
+        (person,) = await self._change_names([request.who], lambda each: each.renaming(name))
         _note(f"renamed {person.name} to {name}")
         return person.view() | {"newName": name}
 
     @serve.register
     async def _identify(self, request: r.Identify, operator: Operator) -> Plain:
-        return (await self._identify_as_saved(request.who)).view()
+        async with self._history:
+            await self._renaming.finish_pending()
+            return {"people": [each.view() for each in await self._identify_all(request.who)]}
 
     @serve.register
     async def _remove(self, request: r.Remove, operator: Operator) -> Plain:
-        async with self._history:
-            person = await self._identify_as_saved(request.who)
-            if person.player:
-                operator.progress("Erasing from rooms, past matches and records")
-                await erase_player(self._store, self._lobby, person.player)
-            if person.coop_name:
-                operator.progress("Erasing from the co-op leaderboards and the log")
-                await self._broadcast(o.RelabelCoop(person.coop_name, None))
-        _note(f"removed {person.name}")
-        return person.view()
+        def erasure(person: Person) -> NameChange:
+            if request.confirmed is not None and person.view() not in request.confirmed:
+                raise Refusal(
+                    "not_confirmed",
+                    f"{person.name} has changed since you were asked, so nothing was removed.",
+                )
+            return person.erasure()
+
+        people = await self._change_names(request.who, erasure)
+        for person in people:
+            _note(f"removed {person.name}")
+        return {"people": [each.view() for each in people]}
 
     @serve.register
     async def _new_game(self, request: r.NewGame, operator: Operator) -> Plain:
@@ -163,6 +167,7 @@ class Console:
             _note(f"ended the season {name}")
             operator.progress("Archiving the co-op leaderboard")
             await self._broadcast(o.FollowSeasons(season.number))
+            await self._broadcast(o.RefreshPages(name))
         return {"name": name, "endedAt": iso_date(int(season.ended_at))}
 
     @serve.register
@@ -183,10 +188,22 @@ class Console:
         _note(f"cancelled the tournament {request.id}")
         return {"id": request.id}
 
-    async def _identify_as_saved(self, who: str) -> Person:
-        """Or a name whose erasure the disk has refused would seem to be gone."""
+    async def _identify_all(self, who: list[str]) -> list[Person]:
+        # This finds a disk that refuses before anything has changed.
         await self._broadcast(o.Save())
-        return await self._people.identify(who)
+        return list(dict.fromkeys([await self._people.identify(each) for each in who]))
+
+    async def _change_names(
+        self, who: list[str], change: Callable[[Person], NameChange]
+    ) -> list[Person]:
+        people: list[Person] = []
+
+        async def plan() -> list[NameChange]:
+            people[:] = await self._identify_all(who)
+            return list(map(change, people))
+
+        await self._renaming.carry_out(plan)
+        return people
 
     def _web_lobby(self) -> Lobby:
         if self._lobby is None:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Protocol
 
-from twisted.internet.defer import gatherResults
+from twisted.internet.defer import DeferredLock, gatherResults
 from twisted.internet.interfaces import IReactorTime
 
 from battle.admin import orders as o
@@ -52,6 +52,7 @@ class Node:
 
     def __post_init__(self) -> None:
         self._presence = Presence(self.clock, self.wall_time, self.coop, self.sockets)
+        self._renaming = DeferredLock()
         self._started_at = self.clock.seconds()
         self._version = version("battleship-server")
         if self.sockets:
@@ -71,8 +72,14 @@ class Node:
             case o.ReadBans():
                 self.gate.bans.replace(await self.store.read(self.store.moderation.bans))
                 return self._presence.enforce(self.gate.bans)
-            case o.RenamePlayer(player, name):
-                await self._rename_player(player, name)
+            case o.RenamePlayer(player):
+                await self._rename_player(player)
+            case o.RenameInCoop():
+                async with self._renaming:
+                    await self._rename_in_coop(order)
+                return True if self.coop else None
+            case o.RefreshPages(season):
+                self._presence.refresh_pages(season)
             case o.RereadFiles():
                 return await self.setup.reload()
             case _ if self.coop:
@@ -82,11 +89,8 @@ class Node:
         return None
 
     async def _obey_without_coop(self, order: o.Order) -> Any:
-        match order:
-            case o.FindCoopName():
-                return {"name": None, "similar": []}
-            case o.RelabelCoop(old, new, player):
-                self._presence.relabel_coop(old, new, player)
+        if isinstance(order, o.FindCoopName | o.FindOwnCoopNames):
+            return None
         await self._save()
         return 0
 
@@ -95,8 +99,8 @@ class Node:
         match order:
             case o.FindCoopName(name):
                 return await self._find_coop_name(coop, name)
-            case o.RelabelCoop(old, new, player):
-                await self._relabel_coop(coop, old, new, player)
+            case o.FindOwnCoopNames(player):
+                return sorted(await leaderboard.names_only_of(player))
             case o.ReplaceGame(board, drawing):
                 return await self._new_game(coop, board, drawing)
             case o.FollowSeasons(ended):
@@ -120,45 +124,52 @@ class Node:
                 "and its log has the cause.",
             )
 
-    async def _rename_player(self, player: str, name: str) -> None:
+    async def _rename_player(self, player: str) -> None:
+        store = self.store
+        if self.gate.roster.is_student(player):
+            self.gate.roster.replace(await store.read(store.accounts.students.roster))
+        names = await store.read(store.moderation.shown_names, player)
         connections = self.sockets and self.sockets.lobby.connections
-        if connections and (connected := connections.players.get(player)):
-            connected.name = name
+        if player in names and connections and (connected := connections.players.get(player)):
+            connected.name = names[player]
             await connections.renamed(connected)
 
     async def _find_coop_name(self, coop: CoopFactory, name: str) -> Plain:
-        leaderboard = coop.leaderboard
-        if record := leaderboard.standings.find_alike(name):
-            return {"name": record.name, "similar": []}
+        standings = coop.leaderboard.standings
+        # Read first, so that a damaged season's file stops a command before it changes anything.
+        seasons = await coop.leaderboard.past.only_players()
+        if record := standings.find_alike(name):
+            name = record.name
+        players = {season[name] for season in seasons if name in season}
+        players.update([record.only_player] if record else [])
         if (
-            await leaderboard.past.mention(name)
+            players
             or await coop.connection_log.mentions(name)
             or await self.store.read(self.store.attendance.mentions, name)
         ):
-            return {"name": name, "similar": []}
+            return {"name": name, "onlyPlayer": players.pop() if len(players) == 1 else ""}
         key = caseless_key(name)
-        similar = [each.name for each in leaderboard.standings if each.name.casefold() == key]
-        return {"name": None, "similar": similar}
+        return {"similar": [each.name for each in standings if caseless_key(each.name) == key]}
 
-    async def _relabel_coop(
-        self, coop: CoopFactory, old: str, new: str | None, player: str | None
-    ) -> None:
+    async def _rename_in_coop(self, order: o.RenameInCoop) -> None:
+        number, left = await self.store.read(self.store.moderation.latest_renaming)
+        # Another node may have finished it, and by now the old name may be somebody else's.
+        if number != order.number or not left:
+            return
+        coop, old, new = self.coop, order.old, order.new
+        if coop is None:
+            self._presence.rename_in_coop(old, new, order.player)
+            return
         if new is None:
-            # First, so that nobody is left in the game under a name that it has forgotten.
-            self._presence.relabel_coop(old, None, None)
+            # They leave first, so that nobody is in the game under a name that it has forgotten.
+            self._presence.rename_in_coop(old, None, order.player)
         elif (heir := coop.leaderboard.standings.find_alike(new)) and heir.name != old:
             new = heir.name
-        coop.leaderboard.relabel(old, new)
-        coop.relabel(old, new)
+        coop.rename(old, new)
         if new is not None:
-            self._presence.relabel_coop(old, new, player)
-        try:
-            await coop.leaderboard.past.relabel(old, new)
-            await coop.connection_log.relabel(old, new)
-        except OSError as error:
-            raise Refusal(
-                "storage_failed", f"Cannot rewrite the log or a past season: {error.strerror}."
-            ) from None
+            self._presence.rename_in_coop(old, new, order.player)
+        await self._save()
+        await coop.rename_in_history(old, new)
 
     async def _new_game(self, coop: CoopFactory, name: str, drawing: str) -> Plain:
         board = read_board(drawing.encode()) if drawing else None

@@ -39,28 +39,43 @@ class Disconnect(Order, frozen=True):
 
 
 class ReadBans(Order, frozen=True):
-    """From the database, and dismiss those whom they keep out. Answered with how many."""
+    """Read the bans from the database, and disconnect whoever is banned. Answered with how many."""
+
+
+# Only the node that has the co-op game answers the next three with anything but None.
 
 
 class FindCoopName(Order, frozen=True):
-    """Answered with its spelling, if the co-op game knows it, and with those in other cases."""
+    """Answered with its spelling and its `onlyPlayer`, or else with those in other cases."""
 
     name: str
 
 
-class RelabelCoop(Order, frozen=True):
-    """With no `new` name, erase it. `player` is being given the same name in the rooms."""
+class FindOwnCoopNames(Order, frozen=True):
+    """Answered with the names that this browser player alone has ever played under."""
+
+    player: str
+
+
+class RenameInCoop(Order, frozen=True):
+    """With no `new` name, erase it. The same is being done to `player`, by renaming `number`."""
 
     old: str
     new: str | None
-    player: str | None = None
+    player: str | None
+    number: int
 
 
 class RenamePlayer(Order, frozen=True):
-    """The database has the name already."""
+    """Give the player's connections, and the roster, the name that the database has."""
 
     player: str
-    name: str
+
+
+class RefreshPages(Order, frozen=True):
+    """Tell browsers that a name has changed, or that the season of this name has ended."""
+
+    season: str = ""
 
 
 class ReplaceGame(Order, frozen=True):

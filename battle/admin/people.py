@@ -1,11 +1,13 @@
 """Whom the operator means. A co-op player is a name; a browser's is an id, and may share a name."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from battle.admin import orders as o
 from battle.common.dates import iso_date
+from battle.common.lookalikes import imitation_keys
 from battle.common.names import normal_name
 from battle.common.refusal import Refusal
+from battle.database.moderation import NameChange
 from battle.database.store import Store
 from battle.wire.envelopes import Plain
 
@@ -18,12 +20,21 @@ MAX_CANDIDATES = 30
 class Person(NamedTuple):
     name: str
     player: str | None
-    coop_name: str | None
-    # No other browser player has the name, so it can be banned.
-    owns_name: bool = True
+    coop_name: str | None = None
+    # The other co-op names that this browser player alone has played under.
+    former_names: tuple[str, ...] = ()
 
     def view(self) -> Plain:
-        return {"name": self.name, "player": self.player, "coop": self.coop_name is not None}
+        coop = {"coop": self.coop_name is not None, "formerNames": list(self.former_names)}
+        return {"name": self.name, "player": self.player, **coop}
+
+    def erasure(self) -> NameChange:
+        names = (self.coop_name, *self.former_names)
+        return NameChange(self.player, tuple(filter(None, names)), None)
+
+    def renaming(self, name: str) -> NameChange:
+        old = self.coop_name
+        return NameChange(self.player, (old,) if old and old != name else (), name)
 
 
 class Ambiguous(Refusal):
@@ -53,22 +64,71 @@ class People:
             raise Ambiguous(who, [_connected(each) for each in found])
         return found
 
-    async def identify(self, who: str, *, or_stranger: bool = False) -> Person:
-        """Letter case counts here, or a second `remove ann` would erase Ann."""
+    async def identify(self, who: str) -> Person:
+        """By today's names. Letter case counts here, or a second `remove ann` would erase Ann."""
         who, only_coop = await self._without_connection_id(normal_name(who))
-        players = [] if only_coop else await self._players(who)
-        if chosen := next((each for each in players if each[0] == who), None):
-            player, name, _ = chosen
-            if len(await self._players(name)) > 1:
-                return Person(name, player, None, owns_name=False)
-            return Person(name, player, (await self._coop_name(name))[0])
-        coop_name, similar = await self._coop_name(who)
-        if len(players) > 1:
-            raise Ambiguous(who, await self._candidates(players, coop_name))
-        if players or coop_name or (or_stranger and not similar):
-            return Person(coop_name or who, players[0][0] if players else None, coop_name)
-        hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
+        if not only_coop and (found := await self._one_player(who)):
+            player, name = found
+            own = await self.own_coop_names(player)
+            coop_name = await self._coop_name_going_with(player, name, own)
+            return Person(name, player, coop_name, tuple(each for each in own if each != coop_name))
+        entry = await self._coop_entry(who)
+        if "name" in entry:
+            return Person(entry["name"], None, entry["name"])
+        hint = f" Did you mean {' or '.join(entry['similar'])}?" if entry.get("similar") else ""
         raise Refusal("not_found", f"Nobody has the name or id {who}.{hint}")
+
+    async def to_ban(self, who: str) -> list[Person]:
+        """Browser players, and the name itself as a Person with no `player`.
+
+        A name takes in all who have one like it. An id takes in the name only if nobody else does.
+        """
+        who, only_coop = await self._without_connection_id(normal_name(who))
+        if only_coop:
+            return [Person(who, None)]
+        player, name = await self._one_player(who) or (None, who)
+        alike = await self._store.read(self._players_like, name)
+        if player == who and any(each.player != player for each in alike):
+            return [Person(name, player)]
+        return [*alike, Person(name, None)]
+
+    async def own_coop_names(self, player: str) -> list[str]:
+        return await self.ask_coop(o.FindOwnCoopNames(player)) or []
+
+    async def coop_name_of(self, player: str, name: str) -> str | None:
+        """The co-op game's spelling of their name, unless it is known to be somebody else's."""
+        entry = await self._coop_entry(name)
+        return entry.get("name") if entry.get("onlyPlayer") in ("", player) else None
+
+    async def ask_coop(self, order: o.Order) -> Any:
+        """The answer of the node that has the co-op game, or None if no node has ever had it."""
+        for answer in await self._broadcast(order):
+            if answer is not None:
+                return answer
+        if await self._store.read(self._store.attendance.last_game) is None:
+            return None
+        raise Refusal("busy", "The node that has the co-op game, and its names, is not running.")
+
+    async def _coop_name_going_with(self, player: str, name: str, own: list[str]) -> str | None:
+        roster = await self._store.read(self._store.accounts.students.roster)
+        if any(student.player == player for student in roster.students):
+            # A student's code logs them in to the co-op game under exactly this name.
+            return (await self._coop_entry(name)).get("name")
+        coop_name = await self.coop_name_of(player, name)
+        has_namesake = len(await self._players(name)) > 1
+        return None if has_namesake and coop_name not in own else coop_name
+
+    async def _one_player(self, who: str) -> tuple[str, str] | None:
+        players = await self._players(who)
+        players = [each for each in players if each[0] == who] or players
+        if len(players) > 1:
+            coop_name = (await self._coop_entry(who)).get("name")
+            raise Ambiguous(who, await self._candidates(players, coop_name))
+        return players[0][:2] if players else None
+
+    def _players_like(self, name: str) -> list[Person]:
+        keys, everyone = imitation_keys(name), self._store.moderation.names()
+        return [Person(each, player) for player, each in everyone if keys & imitation_keys(each)]
 
     async def _without_connection_id(self, who: str) -> tuple[str, bool]:
         """A name or a player's id, and whether it is only a name in the co-op game."""
@@ -85,15 +145,13 @@ class People:
         return who, False
 
     async def _is_a_name(self, who: str) -> bool:
-        return bool(await self._players(who) or (await self._coop_name(who))[0])
+        return bool(await self._players(who) or "name" in await self._coop_entry(who))
 
     async def _players(self, id_or_name: str) -> list[tuple[str, str, float]]:
         return await self._store.read(self._store.moderation.players, id_or_name)
 
-    async def _coop_name(self, name: str) -> tuple[str | None, list[str]]:
-        found = await self._broadcast(o.FindCoopName(name))
-        spelling = next((each["name"] for each in found if each["name"]), None)
-        return spelling, [name for each in found for name in each["similar"]]
+    async def _coop_entry(self, name: str) -> Plain:
+        return await self.ask_coop(o.FindCoopName(name)) or {}
 
     async def _candidates(
         self, players: list[tuple[str, str, float]], coop_name: str | None

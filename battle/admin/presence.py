@@ -89,20 +89,30 @@ class Presence:
                 dismissed += 1
         return dismissed
 
-    def relabel_coop(self, old: str, new: str | None, player: str | None) -> None:
+    def rename_in_coop(self, old: str, new: str | None, player: str | None) -> None:
         for each in self:
             if _coop_name(each) != old:
                 continue
+            if isinstance(each, SocketConnection) and _player_of(each) == player:
+                if new is None:
+                    # The lobby disconnects them once the erasure is complete.
+                    each.guest.leave(on_purpose=True)
+                    continue
+                each.session.player.name = new
             if new is None:
                 each.dismiss(Refusal("kicked", "The operator has removed you from this server."))
             elif isinstance(each, CoopConnection):
                 each.conversation.name = new
                 each.conversation.announce(f"Your name is now {new}.")
             else:
-                if _player_of(each) == player:
-                    each.session.player.name = new
                 with suppress(Refusal):
-                    each.guest.relabel(new)
+                    each.guest.follow_record(new)
+
+    def refresh_pages(self, season: str) -> None:
+        envelope = Envelope({"refresh": {"endedSeason": season}})
+        for each in self:
+            if isinstance(each, SocketConnection) and each.name:
+                each.session.outbox.tell(envelope)
 
     def _id(self, connection: AnyConnection) -> str:
         return f"{self._id_prefix}-{connection.number}"

@@ -42,12 +42,11 @@ class OrderRelay:
             if coop_node is None:
                 raise no_coop_node()
             return await self._ask_all([coop_node], order)
-        if isinstance(order, o.RelabelCoop) and coop_node is not None:
+        if isinstance(order, o.RenameInCoop) and coop_node is not None:
             # Browsers leave the game before it forgets their name, and are renamed after it is.
             turns = [[coop_node], [node for node in nodes if node != coop_node]]
-            for some in turns if order.new else reversed(turns):
-                await self._ask_all(some, order)
-            return []
+            first, second = turns if order.new else reversed(turns)
+            return await self._ask_all(first, order) + await self._ask_all(second, order)
         return await self._ask_all(nodes, order)
 
     @property

@@ -3,6 +3,8 @@
 Before the answer, `{"result": …}` or `{"error": …}`, may come lines of `{"progress": …}`.
 """
 
+from typing import Any
+
 from msgspec import Struct
 
 
@@ -52,11 +54,14 @@ class RenamePerson(Request, frozen=True):
 class Identify(Request, frozen=True):
     """Whom a `Remove` would erase."""
 
-    who: str
+    who: list[str]
 
 
 class Remove(Request, frozen=True):
-    who: str
+    """All of them or none. `confirmed` is the answer to `Identify` that the operator was shown."""
+
+    who: list[str]
+    confirmed: list[dict[str, Any]] | None = None
 
 
 class NewGame(Request, frozen=True):

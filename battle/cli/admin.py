@@ -51,8 +51,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     rename = command("rename", "Change a name everywhere.", lambda a: r.RenamePerson(a.who, a.name))
     rename.add_argument("who", metavar="OLD", help=_WHO)
     rename.add_argument("name", metavar="NEW", help="a co-op entry of this name is added to")
-    remove = command("remove", "Erase a player for good.", _remove)
-    remove.add_argument("who", metavar="WHO", help=_WHO)
+    remove = command("remove", "Erase players for good.", _remove)
+    remove.add_argument("who", metavar="WHO", nargs="+", help=_WHO)
     remove.add_argument("--yes", "-y", action="store_true", help="do not ask first")
     new_game = command("new-game", "End the co-op game with no winner, and begin one.", _new_game)
     new_game.add_argument("board", metavar="BOARD", nargs="?", help="a board's name, or a file")
@@ -94,7 +94,8 @@ def run(arguments: Namespace) -> int:
             print(*admin_reports.candidates(candidates), sep="\n", file=sys.stderr)
         raise
     if arguments.json:
-        print(json.dumps(result))
+        for each in result["people"] if arguments.command == "remove" else [result]:
+            print(json.dumps(each))
     else:
         print(*map(printable, admin_reports.report(arguments.command, result)), sep="\n")
     return 0
@@ -127,12 +128,14 @@ def _seconds(time: str) -> int:
 
 
 def _remove(arguments: Namespace) -> r.Remove:
-    if not arguments.yes:
-        question = admin_reports.removal_question(_ask(arguments, r.Identify(arguments.who)))
-        print(printable(question), end=" [y/N] ", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise Refusal("not_confirmed", "Nothing was removed. Answer y, or give --yes.")
-    return r.Remove(arguments.who)
+    if arguments.yes:
+        return r.Remove(arguments.who)
+    people = _ask(arguments, r.Identify(arguments.who))["people"]
+    question = map(printable, admin_reports.removal_question(people))
+    print(*question, sep="\n", end=" [y/N] ", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Refusal("not_confirmed", "Nothing was removed. Answer y, or give --yes.")
+    return r.Remove(arguments.who, people)
 
 
 def _new_game(arguments: Namespace) -> r.NewGame:

@@ -20,13 +20,17 @@ def candidates(listed: list[Result]) -> list[str]:
     return columns(("Id", "Name", ""), ((e["id"], e["name"], e["about"]) for e in listed))
 
 
-def removal_question(person: Result) -> str:
-    return f"Erase {_person(person)} for good, from every leaderboard, the log and past matches?"
+def removal_question(people: list[Result]) -> list[str]:
+    listed = [_person(each, with_former=True) for each in people]
+    whom = listed.pop() if len(people) == 1 else f"these {len(people)}"
+    return [*listed, f"Erase {whom} for good, from every leaderboard, the log and past matches?"]
 
 
-def _person(person: Result) -> str:
+def _person(person: Result, with_former: bool = False) -> str:
     parts = [f"browser player {person['player']}"] if person["player"] else []
     parts += ["co-op entry"] if person["coop"] else []
+    if with_former and person["formerNames"]:
+        parts.append(f"their co-op play as {', '.join(person['formerNames'])}")
     return f"{person['name']} ({' and '.join(parts)})"
 
 
@@ -102,10 +106,9 @@ def _bans(result: Result) -> list[str]:
 
 def _ban(result: Result) -> str:
     ban = result["bans"][0]
+    names = ", ".join(dict.fromkeys(each["label"] for each in result["bans"]))
     until = f" until {_local(ban['until'])}" if ban["until"] else ""
-    return (
-        f"Banned {ban['label']}{until}, and closed {counted(result['disconnected'], 'connection')}."
-    )
+    return f"Banned {names}{until}, and closed {counted(result['disconnected'], 'connection')}."
 
 
 def _kick(result: Result) -> str:
@@ -140,7 +143,7 @@ _REPORTS: dict[str, Callable[[Result], Iterable[str]]] = {
     "unban": lambda result: f"Lifted the ban on {result['bans'][0]['label']}.",
     "bans": _bans,
     "rename": lambda result: f"Renamed {_person(result)} to {result['newName']}.",
-    "remove": lambda result: f"Removed {_person(result)}.",
+    "remove": lambda result: [f"Removed {_person(each, True)}." for each in result["people"]],
     "new-game": lambda game: (
         f"A new game has begun on a {game['rows']}x{game['columns']} board, "
         f"with {counted(game['players'], 'player')}."

@@ -7,6 +7,8 @@ from confusable_homoglyphs.utils import load  # type: ignore[import-untyped]
 
 from battle.common.names import caseless_key, name_key
 
+_ASCII_TWINS = str.maketrans("i1|0", "lllo")
+
 
 def lookalike_key(name: str) -> str:
     """Equal for `Rude`, `RUDE`, and the same word with a Cyrillic e or in full-width letters.
@@ -14,8 +16,7 @@ def lookalike_key(name: str) -> str:
     The key is coarse: i, l and 1 count as one letter, since a capital I looks like the other two.
     """
     plain = unicodedata.normalize("NFKC", name_key(name)).translate(_latin_twins())
-    folded = caseless_key(plain).translate(_latin_twins())
-    return folded.replace("m", "rn").translate(_ASCII_TWINS)
+    return _merge_ascii_twins(caseless_key(plain).translate(_latin_twins()))
 
 
 def imitation_keys(name: str) -> set[str]:
@@ -23,10 +24,13 @@ def imitation_keys(name: str) -> set[str]:
 
     One key cannot do, since a Greek nu looks like N as a capital and like v as a small letter.
     """
+    if name.isascii():
+        return {_merge_ascii_twins(caseless_key(name))}
     return {lookalike_key(name), lookalike_key(caseless_key(name))}
 
 
-_ASCII_TWINS = str.maketrans("i1|0", "lllo")
+def _merge_ascii_twins(folded: str) -> str:
+    return folded.replace("m", "rn").translate(_ASCII_TWINS)
 
 
 @cache

@@ -21,6 +21,12 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
     sync(path.parent)
 
 
+def blot_out(path: Path, text: bytes) -> None:
+    """Overwrite each occurrence of the text, in a file that is too damaged to parse, if any."""
+    if path.exists() and text in (data := path.read_bytes()):
+        replace_file(path, [data.replace(text, b"?" * len(text))])
+
+
 def sync(path: Path) -> None:
     """A file or a directory."""
     descriptor = os.open(path, os.O_RDONLY)

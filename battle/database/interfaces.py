@@ -199,6 +199,9 @@ class Database(Protocol):
         One thread may be reading while another is in a transaction, and neither waits.
         """
 
+    def scrub(self) -> None:
+        """Leave no deleted name in any file of the data directory. Not inside a transaction."""
+
     def is_transient(self, error: Exception) -> bool:
         """Whether the storage is at fault, and not the write, so that trying again may help."""
 

@@ -1,5 +1,6 @@
 """What a database must offer its operator. As in interfaces.py, every method blocks."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 BanKind = Literal["player", "name", "address"]
@@ -18,6 +19,14 @@ class Ban(NamedTuple):
         return self.until is None or date < self.until
 
 
+class NameChange(NamedTuple):
+    """One person's rename or, with no `new` name, their erasure."""
+
+    player: str | None
+    coop_names: tuple[str, ...]
+    new: str | None
+
+
 class Moderation(Protocol):
     def bans(self) -> list[Ban]: ...
 
@@ -29,6 +38,9 @@ class Moderation(Protocol):
     def players(self, id_or_name: str) -> list[tuple[str, str, float]]:
         """The id, name and date last seen of each player who has this id or name today."""
 
+    def names(self) -> list[tuple[str, str]]:
+        """The id and name of every player who can still come back."""
+
     def rename(self, player: str, name: str | None) -> None:
         """None erases the player, with the titles that they gave to tournaments.
 
@@ -37,6 +49,17 @@ class Moderation(Protocol):
 
     def shown_names(self, player: str) -> dict[str, str]:
         """Their name, unless they are erased, and the titles of their tournaments, by id."""
+
+    # These three keep the note that people/renaming.py describes.
+
+    def latest_renaming(self) -> tuple[int, list[NameChange] | None]:
+        """Its number, and the changes that it has yet to finish, or None once it is done."""
+
+    def begin_renaming(self, number: int, changes: Sequence[NameChange]) -> bool:
+        """Rename or erase the players. False, with nothing done, if the number has been taken."""
+
+    def note_renaming(self, number: int, left: Sequence[NameChange] | None) -> None:
+        """Has no effect on one that is done."""
 
 
 class Season(NamedTuple):

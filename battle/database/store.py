@@ -148,6 +148,12 @@ class Store:
             await answered
         return answer
 
+    async def scrub(self) -> None:
+        """Make all that has been deleted so far leave the storage's files."""
+        if self.failing or not await self.saver.saved():
+            raise storage_failed()
+        await self._run(self._writing, self._database.scrub)
+
     async def close(self) -> None:
         """Commit what is queued, giving a failing disk one more try."""
         self._closing = True

@@ -6,7 +6,7 @@ from ipaddress import ip_address, ip_network
 
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
-from battle.common.names import name_key
+from battle.common.lookalikes import imitation_keys
 from battle.common.refusal import Refusal
 from battle.database.moderation import Ban, BanKind
 
@@ -22,7 +22,10 @@ class Bans:
         self.replace(())
 
     def replace(self, bans: Iterable[Ban]) -> None:
-        self._bans = {(ban.kind, ban.target): ban for ban in bans}
+        self._bans: dict[tuple[BanKind, str], list[Ban]] = {}
+        for ban in bans:
+            for key in imitation_keys(ban.target) if ban.kind == "name" else [ban.target]:
+                self._bans.setdefault((ban.kind, key), []).append(ban)
         networks = (ip_network(target) for kind, target in self._bans if kind == "address")
         # A look-up for each size of network, however many are banned.
         self._sizes = {(network.version, network.prefixlen) for network in networks}
@@ -31,8 +34,9 @@ class Bans:
         self._check("player", player, "banned", "you")
 
     def check_name(self, name: str) -> None:
-        if self._bans:
-            self._check("name", name_key(name), "banned_name", "that name")
+        """A ban holds in any letter case, and against look-alike letters."""
+        for key in imitation_keys(name) if self._bans else ():
+            self._check("name", key, "banned_name", "that name")
 
     def check_address(self, host: str | None) -> None:
         if not (self._sizes and host):
@@ -47,7 +51,7 @@ class Bans:
                 self._check("address", str(network), "banned", "your address")
 
     def _check(self, kind: BanKind, target: str, code: str, whom: str) -> None:
-        ban = self._bans.get((kind, target))
-        if ban is not None and ban.holds(self._wall_time()):
-            until = "" if ban.until is None else f" until {iso_date(int(ban.until))}"
-            raise Refusal(code, f"{BANNED} {whom}{until}. {ban.reason}".strip())
+        for ban in self._bans.get((kind, target), ()):
+            if ban.holds(self._wall_time()):
+                until = "" if ban.until is None else f" until {iso_date(int(ban.until))}"
+                raise Refusal(code, f"{BANNED} {whom}{until}. {ban.reason}".strip())

@@ -1,6 +1,7 @@
-"""The built-in bots' names, which no player may take or imitate."""
+"""Names that no player may take or imitate: the built-in bots', and the page's word "You"."""
 
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 import regex
 from confusable_homoglyphs.utils import load  # type: ignore[import-untyped]
@@ -20,8 +21,12 @@ def bot_name(level: str) -> str:
 
 def check_not_reserved(name: str) -> None:
     # Taking a character apart, as for an accent, may also change what it looks like.
-    if any(_RESERVED.fullmatch(unicodedata.normalize(form, name)) for form in ("NFD", "NFKD")):
-        raise Refusal("bad_name", "That name belongs to a built-in bot: choose another.")
+    for form in ("NFD", "NFKD"):
+        spelling = unicodedata.normalize(form, name)
+        if _BOTS.fullmatch(spelling):
+            raise Refusal("bad_name", "That name belongs to a built-in bot: choose another.")
+        if _YOU.fullmatch(spelling):
+            raise Refusal("bad_name", "Every player sees themselves as You: choose another name.")
 
 
 def _any_like(letter: str, confusables: _Confusables) -> str:
@@ -32,11 +37,13 @@ def _any_like(letter: str, confusables: _Confusables) -> str:
     return f"(?:{'|'.join(regex.escape(each) for each in sorted(alike))})"
 
 
-def _imitations(confusables: _Confusables) -> regex.Pattern[str]:
-    names = (bot_name(level).lower().replace(" ", "") for level in LEVELS)
-    spellings = ([_any_like(letter, confusables) for letter in name] for name in names)
-    return regex.compile("|".join(_PADDING.join(["", *each, ""]) for each in spellings))
+def _imitations(*groups: Iterable[str]) -> Iterator[regex.Pattern[str]]:
+    # The library's own copy of the list would stay in memory, and takes 7 MB.
+    confusables = load("confusables.json")
+    for names in groups:
+        letters = (name.lower().replace(" ", "") for name in names)
+        spellings = ([_any_like(letter, confusables) for letter in name] for name in letters)
+        yield regex.compile("|".join(_PADDING.join(["", *each, ""]) for each in spellings))
 
 
-# The library's own copy of the list would stay in memory, and takes 7 MB.
-_RESERVED = _imitations(load("confusables.json"))
+_BOTS, _YOU = _imitations(map(bot_name, LEVELS), ["You"])

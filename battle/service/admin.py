@@ -17,6 +17,7 @@ from battle.common.dates import iso_date
 from battle.common.refusal import Refusal
 from battle.common.side_thread import SideThread
 from battle.coop.server.factory import CoopFactory
+from battle.people.renaming import Renaming
 from battle.rules.coop.boards import Board
 from battle.service import listeners
 from battle.service.board_source import DrawnBoards
@@ -65,9 +66,12 @@ class AdminService:
         sockets = rooms.sockets if rooms else None
         self._node = Node(reactor, date, self, store, storage.gate, coop, sockets)
         broadcast = rooms.node.broadcaster(self._node) if rooms and rooms.node else self._broadcast
-        self._console = Console(date, store, rooms.lobby if rooms else None, broadcast)
+        lobby = rooms.lobby if rooms else None
+        self._renaming = lobby.renaming if lobby else Renaming(reactor, store)
+        self._console = Console(date, store, lobby, self._renaming, broadcast)
 
     def start(self) -> None:
+        self._renaming.resume()
         try:
             self._port = server.listen(self._reactor, self.data_dir, self._console)
         except (CannotListenError, OSError) as error:
@@ -75,6 +79,7 @@ class AdminService:
             _log.warn("`battleship admin` will not work: {error}", error=error)
 
     async def stop(self) -> None:
+        self._renaming.stop()
         if self._port is not None:
             await maybeDeferred(self._port.stopListening)
         self._thread.stop()

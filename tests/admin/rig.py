@@ -26,7 +26,9 @@ class AdminTestCase(WebTestCase):
         async def broadcast(order):
             return [await node.obey(order)]
 
-        self.console = Console(world.clock.seconds, world.store, world.lobby, broadcast)
+        self.console = Console(
+            world.clock.seconds, world.store, world.lobby, world.lobby.renaming, broadcast
+        )
         self.hung_up = Deferred()
 
     def progress(self, text):

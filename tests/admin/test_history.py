@@ -96,7 +96,7 @@ class RemoveTests(HistoryTestCase):
         self.admin(r.EndSeason("Spring"))
         self.win_coop("ann", "cy")
         self.rig.playing("ann").fire(0, 0)
-        self.admin(r.Remove("ann"))
+        self.admin(r.Remove(["ann"]))
         self.assertEqual(self.names_in(match), {ERASED_NAME, "bob"})
         self.assertEqual(self.standings("battleship?season=Spring"), {"bob": 0})
         self.assertEqual(self.standings("coop?season=Spring"), {"ann - WIN": 1})
@@ -107,19 +107,21 @@ class RemoveTests(HistoryTestCase):
         self.assertNotRegex("\n".join(self.world.database.connection.iterdump()), r"\bann\b(?! -)")
         self.assertEqual(self.world.connect().refusal(hello={"token": ann.token}), "unknown_token")
         self.assertEqual(Rig(self.data_dir).coop.game.shots[0].shooter, ERASED_NAME)
-        self.assertEqual(self.refused(r.Remove("ann")).code, "not_found")
+        self.assertEqual(self.refused(r.Remove(["ann"])).code, "not_found")
 
     def test_it_is_neither_answered_nor_logged_until_it_is_on_disk(self):
         self.win_coop("ann")
         self.rig.disk.slow = True
         with capturedLogs() as events:
-            removal = self.begin(r.Remove("ann"))
+            removal = self.begin(r.Remove(["ann"]))
             while b'"ann"' in self.files():
                 self.assertNoResult(removal)
                 self.assertNotIn("The operator removed ann", map(formatEvent, events))
                 self.rig.disk.finish_one()
                 self.world.settle()
+            self.rig.disk.slow = False
             self.rig.disk.finish_all()
+            self.world.settle()
         self.successResultOf(removal)
         self.assertIn("The operator removed ann", map(formatEvent, events))
 
@@ -127,14 +129,14 @@ class RemoveTests(HistoryTestCase):
         self.win_coop("ann")
         self.rig.coop.flush()
         (self.data_dir / "leaderboard.json.tmp").mkdir()
-        for request in (r.Remove("ann"), r.Identify("ann"), r.Remove("ann")):
+        for request in (r.Remove(["ann"]), r.Identify(["ann"]), r.Remove(["ann"])):
             self.assertEqual(self.refused(request).code, "storage_failed")
         self.assertIn("ann", self.rig.saved())
 
     def test_it_waits_for_a_backup(self):
         self.win_coop("ann")
         self.begin(r.Backup())
-        removal = self.begin(r.Remove("ann"))
+        removal = self.begin(r.Remove(["ann"]))
         self.assertIn("ann", self.rig.saved())
         self.hung_up.callback(None)
         self.world.settle()
@@ -149,7 +151,7 @@ class TournamentTests(AdminTestCase):
         for each in (ann, bob):
             each.send(tournament={"id": code, "join": {}})
         self.admin(r.RenamePerson("ann", "Anne"))
-        self.admin(r.Remove("bob"))
+        self.admin(r.Remove(["bob"]))
         self.world.wait(KEPT_SECONDS + 1)
         [listed] = self.admin(r.ListTournaments())["tournaments"]
         self.assertEqual((listed["id"], listed["organiser"]), (code, "Anne"))

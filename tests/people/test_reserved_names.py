@@ -19,6 +19,8 @@ IMITATIONS = (
     "H\u00e4rd\u00a0bot",
     "Ha\u200drd\u3164bot",
     "Hard bot \U0001f916",
+    "You",
+    "(y\u043eu)",
 )
 
 
@@ -34,6 +36,7 @@ class ReservedNameTests(RoomsTestCase):
         for name in (
             "Hard",
             "bot",
+            "You Chen",
             "Richard Bot",
             "Hard bottle",
             "Easy boat",

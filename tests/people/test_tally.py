@@ -77,13 +77,13 @@ class TallyTests(AdminTestCase):
         self.tallied()
         self.rig.playing("ann").fire(*SHIPS[0])
         self.rig.named("bob")
-        self.rig.coop.relabel("ann", "anne")
-        self.rig.coop.relabel("bob", None)
+        self.rig.coop.rename("ann", "anne")
+        self.rig.coop.rename("bob", None)
         self.assertEqual(self.tallied(), {"anne": (1, 3, 1, 1, 0)})
 
     def test_a_name_that_only_the_tally_holds_can_be_removed(self):
         self.rig.coop.tally.count_login("ghost")
-        self.admin(r.Remove("ghost"))
+        self.admin(r.Remove(["ghost"]))
         self.assertEqual(self.tallied(), {})
 
     def test_a_win_is_counted_once_wherever_a_crash_falls(self):

@@ -36,7 +36,7 @@ class Guest(Protocol):
     def follow_rename(self) -> None:
         """If the leaderboard refuses the player's new name, they play on under the old one."""
 
-    def relabel(self, name: str) -> None:
+    def follow_record(self, name: str) -> None:
         """The operator has moved this guest's record to `name`, which is no new login."""
 
 

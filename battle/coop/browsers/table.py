@@ -6,6 +6,7 @@ from itertools import islice
 
 from twisted.internet.defer import Deferred
 
+from battle.common.names import name_key
 from battle.common.refusal import Refusal
 from battle.common.saver import RETRY_SECONDS
 from battle.common.timer import Timer
@@ -174,12 +175,19 @@ class CoopGuest:
         self._table.coop.leave(self, on_purpose=on_purpose)
 
     def follow_rename(self) -> None:
-        if self in self._table.guests and self._name_in_rooms != self._session.player.name:
+        if self._name_in_rooms == self._session.player.name:
+            return
+        if self in self._table.guests:
             with suppress(Refusal):
                 self._join()
+        else:
+            # What the operator does about the old name from now on is not about this player.
+            self.name = self._name_in_rooms = ""
 
-    def relabel(self, name: str) -> None:
-        self.name, self._name_in_rooms = name, self._session.player.name
+    def follow_record(self, name: str) -> None:
+        self.name = name
+        if name_key(name) == name_key(self._session.player.name):
+            self._name_in_rooms = self._session.player.name
         if self in self._table.guests:
             self._join()
 
@@ -212,7 +220,7 @@ class CoopGuest:
     def _join(self, last_game: int = 0) -> None:
         table, name = self._table, self._session.player.name
         if self._name_in_rooms != name:
-            self.name = table.coop.log_in(name, self._address)
+            self.name = table.coop.log_in(name, self._address, self._session.player.id)
             self._name_in_rooms = name
         table.add(self)
         self.tell(table.snapshot(table.coop.join(self), self.name, last_game))

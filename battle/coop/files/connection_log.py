@@ -20,8 +20,8 @@ from battle.coop.files.log_file import (
     append_entries,
     cut_torn_tail,
     names_in_log,
-    relabel_in_log,
-    relabelled,
+    rename_in_log,
+    renamed,
 )
 
 SAVE_SECONDS = 0.1
@@ -57,12 +57,12 @@ class ConnectionLog:
     def mentions(self, name: str) -> Deferred[bool]:
         return self._in_thread(partial(names_in_log, self._path, name))
 
-    async def relabel(self, old: str, new: str | None) -> None:
+    async def rename(self, old: str, new: str | None) -> None:
         """None erases the name's entries."""
         await self.saver.flush()
         # Those that the disk has just refused.
-        self._unwritten = deque(relabelled(self._unwritten, old, new), MAX_UNWRITTEN_ENTRIES)
-        await self._in_thread(partial(relabel_in_log, self._path, old, new))
+        self._unwritten = deque(renamed(self._unwritten, old, new), MAX_UNWRITTEN_ENTRIES)
+        await self._in_thread(partial(rename_in_log, self._path, old, new))
 
     def _write(self) -> Deferred[None]:
         entries = list(self._unwritten)

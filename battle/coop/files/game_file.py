@@ -12,7 +12,7 @@ from twisted.logger import Logger
 from battle.common.refusal import Refusal
 from battle.common.side_thread import InThread
 from battle.common.text import decode_text, printable
-from battle.common.whole_file import replace_file
+from battle.common.whole_file import blot_out, replace_file
 from battle.rules.coop.boards import read_board
 from battle.rules.coop.game import CoopGame, Victory
 from battle.rules.coop.team import SHARE_SECONDS
@@ -70,8 +70,12 @@ class GameFile:
         return self._in_thread(partial(replace_file, self.path, [data, b"\n"]))
 
     def forget_wins(self) -> None:
-        """After a name in one has changed."""
+        """Call this after a name has changed, since the stored form of each win is cached."""
         _stored_win.cache_clear()
+
+    def erase_from_damaged(self, name: str) -> Deferred[None]:
+        damaged = self.path.with_name(FILE_NAME + ".damaged")
+        return self._in_thread(partial(blot_out, damaged, msgspec.json.encode(name)))
 
     def read(self) -> SavedPlay:
         """A damaged file is moved aside: one lost game is no reason to keep everyone out."""

@@ -71,12 +71,12 @@ class Leaderboard:
         record = self.standings.find_alike(name)
         return record.name if record else name
 
-    def count_login(self, given: str | bytes) -> str:
-        """Returns the `spelling_of` the name."""
+    def count_login(self, given: str | bytes, player: str = "") -> str:
+        """Returns the `spelling_of` the name. Only a browser's login has a `player` id."""
         name = self.spelling_of(given)
         if len(self.standings) >= self._max_names and self.standings.find(name) is None:
             self._file_bytes -= len(self._lines.pop(self.standings.make_room()))
-        self._encode(self.standings.count_login(name, self._now()))
+        self._encode(self.standings.count_login(name, self._now(), player))
         self.saver.note_change(
             within=max(LOGIN_SAVE_SECONDS, self._file_bytes / LOGIN_SAVE_BYTES_PER_SECOND)
         )
@@ -95,11 +95,23 @@ class Leaderboard:
             return self.standings.top(LEADERS_SHOWN)
         return await self.past.leaders(season)
 
-    def relabel(self, old: str, new: str | None) -> None:
+    async def names_only_of(self, player: str) -> set[str]:
+        """The names that this browser player alone has played under, in this season or any."""
+        seasons = await self.past.only_players()
+        own = {name for season in seasons for name, only in season.items() if only == player}
+        own.update(each.name for each in self.standings if each.only_player == player)
+        return {
+            name
+            for name in own
+            if all(season.get(name, player) == player for season in seasons)
+            and ((record := self.standings.find(name)) is None or record.only_player == player)
+        }
+
+    def rename(self, old: str, new: str | None) -> None:
         """None erases the name."""
         if record := self.standings.find(old):
             self._file_bytes -= len(self._lines.pop(record))
-            if heir := self.standings.relabel(record, new):
+            if heir := self.standings.rename(record, new):
                 self._encode(heir)
             self.saver.note_change()
 

@@ -1,7 +1,6 @@
 """`leaderboard.json`: its format, and replacing it without ever leaving half a file."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from json.encoder import encode_basestring as _quote
@@ -16,11 +15,13 @@ from battle.common.whole_file import replace_file
 from battle.rules.coop.standings import CoopRecord, Standings
 
 FILE_NAME = "leaderboard.json"
-VERSION = 1
+# Version 1 is the same but for "only_player", which a record may leave out in either.
+VERSION = 2
 # Joining holds the GIL, even in a thread: this many lines take about a fifth of a millisecond.
 LINES_PER_WRITE = 4096
 
 _FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": str}
+_WITH_PLAYER = {*_FIELD_TYPES, "only_player"}
 
 
 class SavedLeaderboard(NamedTuple):
@@ -32,9 +33,10 @@ class SavedLeaderboard(NamedTuple):
 
 
 def encode_record(record: CoopRecord) -> bytes:
+    player = record.only_player and f', "only_player": {_quote(record.only_player)}'
     return (
         f'\n{{"name": {_quote(record.name)}, "wins": {record.wins}, "points": {record.points}, '
-        f'"logins": {record.logins}, "seen": {_quote(record.seen)}}}'
+        f'"logins": {record.logins}, "seen": {_quote(record.seen)}{player}}}'
     ).encode()
 
 
@@ -52,26 +54,13 @@ def _chunks(lines: Sequence[bytes], last_game: int, seasons: int) -> Iterator[by
     yield b"\n]}\n"
 
 
-def mentions(path: Path, name: str) -> bool:
-    return _line_of(name).search(path.read_bytes()) is not None
-
-
-def relabel_in_file(path: Path, old: str, new: str | None) -> None:
-    """As `Standings.relabel`. It finds the lines that we wrote, without reading all the others."""
-    data, records = path.read_bytes(), []
-    for name in filter(None, (old, new)):
-        if line := _line_of(name).search(data):
-            records.append(CoopRecord(**json.loads(line[1])))
-            before, after = data[: line.start()], data[line.end() :]
-            data = before + after[1:] if after.startswith(b",") else before.rstrip(b",") + after
-    if heir := Standings(records).relabel(records[0], new):
-        before, _, after = data.rpartition(b"\n]")
-        data = before + b"," * (not before.endswith(b"[")) + encode_record(heir) + b"\n]" + after
-    replace_file(path, [data])
-
-
-def _line_of(name: str) -> re.Pattern[bytes]:
-    return re.compile(rb'\n(\{"name": %b, .*\})' % re.escape(_quote(name).encode()))
+def rename_in_file(path: Path, old: str, new: str | None) -> None:
+    """As `Standings.rename`, in a file that the server does not keep in memory."""
+    records, last_game, seasons = read_leaderboard(path)
+    standings = Standings(records)
+    if record := standings.find(old):
+        standings.rename(record, new)
+        write_records(path, list(map(encode_record, standings)), last_game, seasons)
 
 
 def read_leaderboard(path: Path) -> SavedLeaderboard:
@@ -103,7 +92,11 @@ def read_leaderboard(path: Path) -> SavedLeaderboard:
 
 def _record(fields: dict[str, Any]) -> object:
     """A player's object as a CoopRecord, and any other as it is."""
-    return CoopRecord(**fields) if fields.keys() == _FIELD_TYPES.keys() else fields
+    if fields.keys() == _FIELD_TYPES.keys() or (
+        fields.keys() == _WITH_PLAYER and isinstance(fields["only_player"], str)
+    ):
+        return CoopRecord(**fields)
+    return fields
 
 
 def _players_of(document: Any, path: Path) -> list[Any]:
@@ -116,7 +109,7 @@ def _players_of(document: Any, path: Path) -> list[Any]:
                 f"{path} has format version {version}, from a newer release; this one reads "
                 f"version {VERSION}. Upgrade Battleship, or restore an older backup of the file.",
             )
-        case {"version": version, "players": list(players)} if version == VERSION:
+        case {"version": version, "players": list(players)} if version in (1, VERSION):
             return players
     raise _damaged(path, 'it lacks a known "version" or a list of "players"')
 

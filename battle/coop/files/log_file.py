@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from battle.common.refusal import Refusal
-from battle.common.whole_file import replace_file
+from battle.common.whole_file import blot_out, replace_file
 from battle.wire.generated.request_pb2 import Logs
 
 FILE_NAME = "logs.txt"
@@ -59,13 +59,14 @@ def names_in_log(path: Path, name: str) -> bool:
     return any(_ending(name).search(part.read_bytes()) for part in log_parts(path))
 
 
-def relabel_in_log(path: Path, old: str, new: str | None) -> None:
+def rename_in_log(path: Path, old: str, new: str | None) -> None:
     for part in log_parts(path):
         if _ending(old).search(data := part.read_bytes()):
-            replace_file(part, [Logs(log=relabelled(_entries(data), old, new)).SerializeToString()])
+            replace_file(part, [Logs(log=renamed(_entries(data), old, new)).SerializeToString()])
+    blot_out(path.with_name(path.name + ".damaged"), f": {old} - ".encode())
 
 
-def relabelled(entries: Iterable[str], old: str, new: str | None) -> Iterator[str]:
+def renamed(entries: Iterable[str], old: str, new: str | None) -> Iterator[str]:
     """With None for the new name, the old one's entries are left out."""
     for text in entries:
         if (entry := Entry.parse(text)).name != old:

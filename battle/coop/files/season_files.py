@@ -12,9 +12,8 @@ from twisted.internet.defer import Deferred, succeed
 from battle.common.side_thread import InThread
 from battle.coop.files.leaderboard_file import (
     FILE_NAME,
-    mentions,
     read_leaderboard,
-    relabel_in_file,
+    rename_in_file,
 )
 from battle.rules.coop.standings import CoopRecord, Standings
 
@@ -53,18 +52,20 @@ class PastSeasons:
         self._directory = directory
         # Reading 100,000 names takes half a second, and anybody may ask.
         self._leaders: dict[int, list[CoopRecord]] = {}
+        self._players: dict[Path, tuple[int, dict[str, str]]] = {}
 
     def leaders(self, season: int) -> Deferred[list[CoopRecord]]:
         if (known := self._leaders.get(season)) is not None:
             return succeed(known)
         return self._in_thread(partial(self._read_leaders, season))
 
-    def mention(self, name: str) -> Deferred[bool]:
-        return self._in_thread(lambda: bool(self._mentioning(name)))
+    def only_players(self) -> Deferred[list[dict[str, str]]]:
+        """For each season, the `CoopRecord.only_player` of each of its names."""
+        return self._in_thread(lambda: list(map(self._only_players, season_paths(self._directory))))
 
-    def relabel(self, old: str, new: str | None) -> Deferred[None]:
+    def rename(self, old: str, new: str | None) -> Deferred[None]:
         """None erases the name."""
-        return self._in_thread(partial(self._relabel, old, new))
+        return self._in_thread(partial(self._rename, old, new))
 
     def _read_leaders(self, season: int) -> list[CoopRecord]:
         path = season_path(self._directory, season)
@@ -72,10 +73,16 @@ class PastSeasons:
             self._leaders[season] = Standings(read_leaderboard(path).records).top(LEADERS_SHOWN)
         return self._leaders.get(season, [])
 
-    def _mentioning(self, name: str) -> list[Path]:
-        return [path for path in season_paths(self._directory) if mentions(path, name)]
+    def _only_players(self, path: Path) -> dict[str, str]:
+        changed_at = path.stat().st_mtime_ns
+        if path not in self._players or self._players[path][0] != changed_at:
+            records = read_leaderboard(path).records
+            self._players[path] = changed_at, {each.name: each.only_player for each in records}
+        return self._players[path][1]
 
-    def _relabel(self, old: str, new: str | None) -> None:
-        for path in self._mentioning(old):
-            self._leaders.clear()
-            relabel_in_file(path, old, new)
+    def _rename(self, old: str, new: str | None) -> None:
+        for path in season_paths(self._directory):
+            if old in self._only_players(path):
+                self._leaders.clear()
+                del self._players[path]
+                rename_in_file(path, old, new)

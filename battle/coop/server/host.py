@@ -89,7 +89,7 @@ class CoopHost:
             numbers.append(saved.game.number)
         self._last_number = max(numbers) + secrets.randbelow(MAX_SKIPPED_NUMBERS)
 
-    def log_in(self, given_name: str | bytes, address: str | None) -> str:
+    def log_in(self, given_name: str | bytes, address: str | None, player: str = "") -> str:
         """Count a login from `address`, an `address_key`, and return the name as it is counted."""
         name = self.leaderboard.spelling_of(given_name)
         self.gate.bans.check_name(name)
@@ -100,7 +100,7 @@ class CoopHost:
                 "Too many new names from your address: the limit is "
                 f"{self.limits.names_per_address:,} an hour. Use a known name, or try later.",
             )
-        name = self.leaderboard.count_login(name)
+        name = self.leaderboard.count_login(name, player)
         self.connection_log.add(name, "CONNECT")
         self.tally.count_login(name)
         self.totals.logins += 1
@@ -115,7 +115,7 @@ class CoopHost:
             if earlier_name is None:
                 self.team.arrive(name)
             else:
-                self.team.rename(earlier_name, name)
+                self.team.switch(earlier_name, name)
             self.connection_log.add(name, "START")
             self._team_changed(name)
         return game
@@ -176,21 +176,33 @@ class CoopHost:
             self._rewritten(cancelled)
         return game
 
-    def relabel(self, old: str, new: str | None) -> None:
-        """Change a name in the running game and the latest wins. None erases it."""
+    def rename(self, old: str, new: str | None) -> None:
+        """Change a name in all that is kept in memory, and so in its files. None erases it."""
+        self.leaderboard.rename(old, new)
         self.players = {
             player: new if name == old and new else name for player, name in self.players.items()
         }
-        self.team.relabel(old, new)
+        self.team.rename(old, new)
         self.tally.rename(old, new)
         if self.game is not None:
-            self.game.relabel(old, new or ERASED_NAME)
+            self.game.rename(old, new or ERASED_NAME)
         for victory in self.victories.latest:
-            victory.relabel(old, new)
+            victory.rename(old, new)
         replies.won.cache_clear()
         self._game_file.forget_wins()
         self._saver.note_change()
         self._rewritten(None)
+
+    async def rename_in_history(self, old: str, new: str | None) -> None:
+        """The same in the files that are not kept in memory."""
+        try:
+            await self.leaderboard.past.rename(old, new)
+            await self.connection_log.rename(old, new)
+            await self._game_file.erase_from_damaged(old)
+        except OSError as error:
+            raise Refusal(
+                "storage_failed", f"Cannot rewrite the log or a past season: {error.strerror}."
+            ) from None
 
     @property
     def savers(self) -> tuple[Saver, ...]:

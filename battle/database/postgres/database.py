@@ -83,6 +83,9 @@ class PostgresDatabase:
         self.connection.interrupt_if_stuck()
         self._reader.interrupt_if_stuck()
 
+    def scrub(self) -> None:
+        """PostgreSQL has no file in the data directory. Its own vacuuming clears old rows."""
+
     def is_transient(self, error: Exception) -> bool:
         if isinstance(error, psycopg.Error) and error.sqlstate:
             return error.sqlstate.startswith(_TRANSIENT)

@@ -37,7 +37,8 @@ def move_in(
         with target.transaction():
             # Reading a large file takes longer than a server may ever pause.
             execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-            # A new database has this one row.
+            # A new database has one row in each of these.
+            execute("DELETE FROM renaming WHERE number = 0")
             execute("DELETE FROM totals WHERE matches_played = 0")
             for table in tables:
                 if execute(f"SELECT 1 FROM {table} LIMIT 1").rowcount:

@@ -14,17 +14,17 @@ from battle.database.tournaments import Fixture, shown_title
 _IDS_AT_ONCE = 500
 
 
-class _Seat(msgspec.Struct):
+class _SavedSeat(msgspec.Struct):
     player: str
 
 
-class _Line(msgspec.Struct):
+class _SavedLine(msgspec.Struct):
     author: str
 
 
-class _State(msgspec.Struct):
-    seats: list[_Seat] = []
-    chat: list[_Line] = []
+class _SavedState(msgspec.Struct):
+    seats: list[_SavedSeat] = []
+    chat: list[_SavedLine] = []
     fixture: Fixture | None = None
 
 
@@ -55,7 +55,7 @@ def with_names(execute: Execute, rooms: Sequence[SavedRoom]) -> list[SavedRoom]:
 
 def _ids_in(text: str) -> set[str]:
     try:
-        state = msgspec.json.decode(text, type=_State)
+        state = msgspec.json.decode(text, type=_SavedState)
     except msgspec.DecodeError:
         # Whoever hosts the room reports the damage, and the other rooms must still be loaded.
         return set()

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from battle.common.refusal import Refusal
@@ -14,6 +14,7 @@ from battle.database.sql.moderation import SqlModeration
 from battle.database.sql.seasons import SqlSeasons
 from battle.database.sql.statements import Switch
 from battle.database.sql.tournaments import SqlTournaments
+from battle.database.sqlite import scrubbing
 from battle.database.sqlite.migrations import SCHEMA_VERSION, migrate
 from battle.database.sqlite.room_log import SqliteRoomLog
 
@@ -42,7 +43,11 @@ class SqliteDatabase:
             self.connection.execute("PRAGMA synchronous = FULL")
             self.connection.execute("PRAGMA temp_store = MEMORY")
             self.connection.create_function("least", 2, min, deterministic=True)
+            self.connection.execute("PRAGMA secure_delete = ON")
             migrate(self.connection)
+            # If the disk has no room for this now, the first erasure tries again.
+            with suppress(sqlite3.OperationalError):
+                scrubbing.vacuum_once(self.connection)
             self._reader = read_only(path)
             self._opened = path.stat()
         execute = self._execute = Switch(self.connection.execute)
@@ -94,6 +99,9 @@ class SqliteDatabase:
         with self._reader, self._execute.turned_to(self._reader.execute):
             self._reader.execute("BEGIN")
             yield
+
+    def scrub(self) -> None:
+        scrubbing.scrub(self.connection)
 
     def is_transient(self, error: Exception) -> bool:
         # SQLITE_ERROR is for a statement that cannot run. DatabaseError itself is for damage.

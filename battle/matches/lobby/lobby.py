@@ -10,6 +10,7 @@ from battle.common.rates import RatePerKey
 from battle.database.store import Store, storage_failed
 from battle.matches.lobby.listing import Listing
 from battle.matches.lobby.retention import Retention
+from battle.matches.lobby.room_names import RoomNames
 from battle.matches.matchmaking.connections import Connections
 from battle.matches.matchmaking.matchmaker import Matchmaker
 from battle.matches.matchmaking.passwords import Passwords
@@ -21,6 +22,7 @@ from battle.matches.rooms.local import LocalRooms
 from battle.matches.tournaments.desk import TournamentDesk
 from battle.matches.tournaments.seating import Seating
 from battle.people.identity import Players
+from battle.people.renaming import Renaming
 from battle.workers.pool import WorkerPool
 
 # A lively conversation, but no flood. Renaming shows in the room too, so it draws on the same.
@@ -66,6 +68,11 @@ class Lobby:
         self.tournaments = TournamentDesk(
             clock, wall_time, store, self.games, self.matchmaker, seating, pool
         )
+        self.room_names = RoomNames(
+            store, self.directory, self.rooms, self.connections, self.check_health
+        )
+        self.renaming = Renaming(clock, store)
+        self.renaming.holders.append(self.room_names)
         self._retention = Retention(clock, wall_time, store, limits, self._sweeping)
         store.saver.on_health_change = self._health_changed
 

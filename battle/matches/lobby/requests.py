@@ -7,7 +7,6 @@ from typing import Any
 from battle.common.background import in_background
 from battle.common.codes import clean_code
 from battle.common.refusal import Refusal
-from battle.matches.lobby.erasure import erase_player, show_new_name
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.matchmaking.outbox import Outbox
 from battle.matches.rooms import commands as c
@@ -90,8 +89,8 @@ class Requests:
         name = self._lobby.players.chosen_name(request.name)
         self._count_remark()
         self._lobby.players.rename(self.player, name)
-        await show_new_name(self._lobby, self.player.id)
         await self._lobby.connections.renamed(self.player)
+        await self._lobby.room_names.show_name_of(self.player.id)
 
     async def on_get_profile(self, _: pb.Empty) -> None:
         self._outbox.tell(await read_profile(self._lobby.store, self.player))
@@ -113,7 +112,12 @@ class Requests:
         await self._show_devices(self.player.id)
 
     async def on_delete_me(self, _: pb.Empty) -> None:
-        await erase_player(self._lobby.store, self._lobby, self.player.id)
+        await self._lobby.renaming.erase_on_request(self.player)
+
+    async def on_preview_deletion(self, _: pb.Empty) -> None:
+        self._count_remark()
+        own, shared = await self._lobby.renaming.coop_names(self.player)
+        self._outbox.tell(Envelope({"deletion": {"erasedCoopNames": own, "keptCoopNames": shared}}))
 
     async def on_watch_lobby(self, request: pb.Switch) -> None:
         if request.off:

@@ -54,7 +54,7 @@ class CoopGame:
     def secret_board(self) -> Board:
         return Board(self.rows, self.columns, self._ship_cells)
 
-    def relabel(self, old: str, new: str) -> None:
+    def rename(self, old: str, new: str) -> None:
         self.shots = [
             shot._replace(shooter=new) if shot.shooter == old else shot for shot in self.shots
         ]
@@ -82,9 +82,9 @@ class Victory:
     winners: tuple[str, ...]
     untold: set[str]  # The winners who may not have heard of it.
 
-    def relabel(self, old: str, new: str | None) -> None:
+    def rename(self, old: str, new: str | None) -> None:
         """None erases the name."""
-        self.game.relabel(old, new or ERASED_NAME)
+        self.game.rename(old, new or ERASED_NAME)
         renamed = (new if name == old else name for name in self.winners)
         self.winners = tuple(dict.fromkeys(filter(None, renamed)))
         if old in self.untold:

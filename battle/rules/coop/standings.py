@@ -17,6 +17,9 @@ class CoopRecord:
     points: int = 0
     logins: int = 0
     seen: str = ""  # ISO 8601 in UTC, which sorts as text.
+    # The id of the browser player who made every one of these logins. It is empty once anybody
+    # else has used the name, and over TCP, where there is no telling who did.
+    only_player: str = ""
 
 
 def _standing(record: CoopRecord) -> tuple[int, str]:
@@ -61,8 +64,8 @@ class Standings:
     def _place(self, record: CoopRecord) -> int:
         return bisect_left(self._ranking, _standing(record), key=_standing)
 
-    def count_login(self, name: str, when: str) -> CoopRecord:
-        record = self._by_name.get(name) or self._add(name)
+    def count_login(self, name: str, when: str, player: str = "") -> CoopRecord:
+        record = self._shared_with(name, player)
         record.logins += 1
         record.seen = when
         if not record.wins:
@@ -91,12 +94,12 @@ class Standings:
         self._remove(record)
         return record
 
-    def relabel(self, record: CoopRecord, name: str | None) -> CoopRecord | None:
+    def rename(self, record: CoopRecord, name: str | None) -> CoopRecord | None:
         """Move a record to another name, adding it to what that name has. None erases it."""
         self._remove(record)
         if name is None:
             return None
-        heir = self._by_name.get(name) or self._add(name)
+        heir = self._shared_with(name, record.only_player)
         del self._ranking[self._place(heir)]
         heir.wins += record.wins
         heir.points += record.points
@@ -125,8 +128,14 @@ class Standings:
             for record in self.top(count, asker)
         )
 
-    def _add(self, name: str) -> CoopRecord:
-        record = self._by_name[name] = CoopRecord(name)
+    def _shared_with(self, name: str, player: str) -> CoopRecord:
+        record = self._by_name.get(name) or self._add(name, player)
+        if record.only_player != player:
+            record.only_player = ""
+        return record
+
+    def _add(self, name: str, player: str) -> CoopRecord:
+        record = self._by_name[name] = CoopRecord(name, only_player=player)
         insort(self._ranking, record, key=_standing)
         self._winless_oldest_first[record] = None
         self._index(record)

@@ -29,13 +29,14 @@ class Team:
         if name in self.openers and name not in self.present:
             self.away_until[name] = now + SHARE_SECONDS
 
-    def rename(self, old: str, new: str) -> None:
+    def switch(self, old: str, new: str) -> None:
+        """One connection goes on under another name."""
         self.leave(old)
         self.arrive(new)
         if old in self.openers:
             self.openers.add(new)
 
-    def relabel(self, old: str, new: str | None) -> None:
+    def rename(self, old: str, new: str | None) -> None:
         """All that belongs to one name goes to another, or with None to nobody."""
         connections, until = self.present.pop(old, 0), self.away_until.pop(old, None)
         opened = old in self.openers

@@ -4,6 +4,7 @@ There each has a `CoopGuest` like any other, whose messages cross the bus. Whene
 greets this one, after its start or after messages were lost, the guests join again.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -40,6 +41,7 @@ class CoopRequest(Message, frozen=True):
     """Answered with the name that the guest is counted under."""
 
     guest: int
+    player: str
     name: str
     address: str | None
     # A CoopShot if this is true, and else a JoinCoop.
@@ -108,7 +110,7 @@ class CoopReception:
     async def _request(self, node: int, request: CoopRequest) -> str:
         key = node, request.guest
         if key not in self._guests:
-            far = _FarSession(Player("", request.name))
+            far = _FarSession(Player(request.player, request.name))
             tell = partial(self._tell, *key)
             self._guests[key] = self._table.new_guest(far, tell, request.address), far
         guest, session = self._guests[key]
@@ -131,7 +133,8 @@ class CoopReception:
             guest.follow_rename()
         else:
             heir = self._table.coop.leaderboard.standings.find_alike(news.label)
-            guest.relabel(heir.name if heir else news.label)
+            with suppress(Refusal):
+                guest.follow_record(heir.name if heir else news.label)
         return guest.name
 
     def _leave(self, node: int, number: int, on_purpose: bool) -> None:
@@ -243,10 +246,10 @@ class FarGuest:
         self._far.see_off(self._number, on_purpose)
 
     def follow_rename(self) -> None:
-        if self.playing:
+        if self.name:
             in_background(self._ask(CoopRename(self._number, self._session.player.name, None)))
 
-    def relabel(self, name: str) -> None:
+    def follow_record(self, name: str) -> None:
         in_background(self._ask(CoopRename(self._number, self._session.player.name, name)))
 
     async def rejoin(self) -> None:
@@ -263,9 +266,11 @@ class FarGuest:
 
     async def _forward(self, request: pb.JoinCoop | pb.CoopShot) -> None:
         self._far.far_guests[self._number] = self
-        name, is_shot = self._session.player.name, isinstance(request, pb.CoopShot)
+        player, is_shot = self._session.player, isinstance(request, pb.CoopShot)
         body = request.SerializeToString()
-        await self._ask(CoopRequest(self._number, name, self._address, is_shot, body))
+        await self._ask(
+            CoopRequest(self._number, player.id, player.name, self._address, is_shot, body)
+        )
 
     async def _ask(self, question: Message) -> None:
         self.name = await self._far.ask(question)

@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClientMessage(_message.Message):
-    __slots__ = ("hello", "ping", "rename", "get_profile", "watch_lobby", "create_room", "join_room", "watch_room", "quick_match", "play_bot", "leave", "ready", "rematch", "move", "suggest", "resign", "say", "mute", "draft", "remove_guest", "join_coop", "fire_coop", "link_device", "new_recovery_code", "peek_code", "get_devices", "revoke_device", "delete_me", "tournament")
+    __slots__ = ("hello", "ping", "rename", "get_profile", "watch_lobby", "create_room", "join_room", "watch_room", "quick_match", "play_bot", "leave", "ready", "rematch", "move", "suggest", "resign", "say", "mute", "draft", "remove_guest", "join_coop", "fire_coop", "link_device", "new_recovery_code", "peek_code", "get_devices", "revoke_device", "delete_me", "preview_deletion", "tournament")
     HELLO_FIELD_NUMBER: _ClassVar[int]
     PING_FIELD_NUMBER: _ClassVar[int]
     RENAME_FIELD_NUMBER: _ClassVar[int]
@@ -37,6 +37,7 @@ class ClientMessage(_message.Message):
     GET_DEVICES_FIELD_NUMBER: _ClassVar[int]
     REVOKE_DEVICE_FIELD_NUMBER: _ClassVar[int]
     DELETE_ME_FIELD_NUMBER: _ClassVar[int]
+    PREVIEW_DELETION_FIELD_NUMBER: _ClassVar[int]
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     hello: Hello
     ping: Empty
@@ -66,11 +67,12 @@ class ClientMessage(_message.Message):
     get_devices: Empty
     revoke_device: DeviceId
     delete_me: Empty
+    preview_deletion: Empty
     tournament: TournamentRequest
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Code, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Code, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., preview_deletion: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ("welcome", "error", "pong", "profile", "lobby", "room", "left", "suggestion", "coop", "announcement", "device_link", "recovery_code", "code_owner", "devices", "tournament")
+    __slots__ = ("welcome", "error", "pong", "profile", "lobby", "room", "left", "suggestion", "coop", "announcement", "device_link", "recovery_code", "code_owner", "devices", "deletion", "refresh", "tournament")
     WELCOME_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     PONG_FIELD_NUMBER: _ClassVar[int]
@@ -85,6 +87,8 @@ class ServerMessage(_message.Message):
     RECOVERY_CODE_FIELD_NUMBER: _ClassVar[int]
     CODE_OWNER_FIELD_NUMBER: _ClassVar[int]
     DEVICES_FIELD_NUMBER: _ClassVar[int]
+    DELETION_FIELD_NUMBER: _ClassVar[int]
+    REFRESH_FIELD_NUMBER: _ClassVar[int]
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     welcome: Welcome
     error: Error
@@ -100,8 +104,10 @@ class ServerMessage(_message.Message):
     recovery_code: Code
     code_owner: CodeOwner
     devices: Devices
+    deletion: Deletion
+    refresh: Refresh
     tournament: Tournament
-    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Empty, _Mapping]] = ..., profile: _Optional[_Union[Profile, _Mapping]] = ..., lobby: _Optional[_Union[Lobby, _Mapping]] = ..., room: _Optional[_Union[Room, _Mapping]] = ..., left: _Optional[_Union[Left, _Mapping]] = ..., suggestion: _Optional[_Union[Move, _Mapping]] = ..., coop: _Optional[_Union[Coop, _Mapping]] = ..., announcement: _Optional[_Union[Announcement, _Mapping]] = ..., device_link: _Optional[_Union[DeviceLink, _Mapping]] = ..., recovery_code: _Optional[_Union[Code, _Mapping]] = ..., code_owner: _Optional[_Union[CodeOwner, _Mapping]] = ..., devices: _Optional[_Union[Devices, _Mapping]] = ..., tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
+    def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Empty, _Mapping]] = ..., profile: _Optional[_Union[Profile, _Mapping]] = ..., lobby: _Optional[_Union[Lobby, _Mapping]] = ..., room: _Optional[_Union[Room, _Mapping]] = ..., left: _Optional[_Union[Left, _Mapping]] = ..., suggestion: _Optional[_Union[Move, _Mapping]] = ..., coop: _Optional[_Union[Coop, _Mapping]] = ..., announcement: _Optional[_Union[Announcement, _Mapping]] = ..., device_link: _Optional[_Union[DeviceLink, _Mapping]] = ..., recovery_code: _Optional[_Union[Code, _Mapping]] = ..., code_owner: _Optional[_Union[CodeOwner, _Mapping]] = ..., devices: _Optional[_Union[Devices, _Mapping]] = ..., deletion: _Optional[_Union[Deletion, _Mapping]] = ..., refresh: _Optional[_Union[Refresh, _Mapping]] = ..., tournament: _Optional[_Union[Tournament, _Mapping]] = ...) -> None: ...
 
 class Empty(_message.Message):
     __slots__ = ()
@@ -134,6 +140,20 @@ class Announcement(_message.Message):
     TEXT_FIELD_NUMBER: _ClassVar[int]
     text: str
     def __init__(self, text: _Optional[str] = ...) -> None: ...
+
+class Refresh(_message.Message):
+    __slots__ = ("ended_season",)
+    ENDED_SEASON_FIELD_NUMBER: _ClassVar[int]
+    ended_season: str
+    def __init__(self, ended_season: _Optional[str] = ...) -> None: ...
+
+class Deletion(_message.Message):
+    __slots__ = ("erased_coop_names", "kept_coop_names")
+    ERASED_COOP_NAMES_FIELD_NUMBER: _ClassVar[int]
+    KEPT_COOP_NAMES_FIELD_NUMBER: _ClassVar[int]
+    erased_coop_names: _containers.RepeatedScalarFieldContainer[str]
+    kept_coop_names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, erased_coop_names: _Optional[_Iterable[str]] = ..., kept_coop_names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ("name", "token", "bot", "code", "device", "replaces")

@@ -54,7 +54,7 @@ class ConnectionLogTests(SynchronousTestCase):
         full_disk = self.patch(Path, "open", lambda path, mode: FillsUp(path, mode))
         self.connect("ann")
         self.patch(self.log.saver, "flush", lambda: succeed(full_disk.restore()))
-        self.successResultOf(Deferred.fromCoroutine(self.log.relabel("ann", "Sam")))
+        self.successResultOf(Deferred.fromCoroutine(self.log.rename("ann", "Sam")))
         self.clock.advance(RETRY_SECONDS)
         expected = [*ENTRIES, BOB, BOB.replace("bob", "ann")]
         self.assertEqual(

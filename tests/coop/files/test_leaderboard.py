@@ -15,7 +15,7 @@ from battle.coop.files.leaderboard import Leaderboard
 from battle.coop.files.leaderboard_file import (
     encode_record,
     read_leaderboard,
-    relabel_in_file,
+    rename_in_file,
     write_records,
 )
 from battle.rules.coop.standings import CoopRecord, Standings
@@ -51,7 +51,7 @@ class LeaderboardTests(SynchronousTestCase):
             board = self.open(content)
             board.saver.note_change()
             board.saver.flush()
-            self.assertEqual(self.path.read_bytes(), SAMPLE)
+            self.assertEqual(self.path.read_bytes(), SAMPLE.replace(b": 1,", b": 2,", 1))
             self.assertEqual([each.points for each in board.standings.top(9)], [180, 0])
 
     def test_the_sample_that_counts_seasons_is_written_back_as_it_was(self):
@@ -60,17 +60,29 @@ class LeaderboardTests(SynchronousTestCase):
         board.follow_seasons(2)
         board.saver.note_change()
         board.saver.flush()
-        self.assertEqual((self.path.read_bytes(), board.seasons), (sample, 2))
+        self.assertEqual(
+            (self.path.read_bytes(), board.seasons), (sample.replace(b": 1,", b": 2,", 1), 2)
+        )
 
-    def test_a_name_is_moved_merged_or_erased_in_place_wherever_its_line_is(self):
+    def test_version_2_keeps_who_alone_has_played_under_a_name(self):
+        sample = (SAMPLES / "leaderboard-v2.json").read_bytes()
+        board = self.open(sample)
+        board.saver.note_change()
+        board.saver.flush()
+        self.assertEqual(self.path.read_bytes(), sample)
+        own = Deferred.fromCoroutine(board.names_only_of("0123456789abcdef"))
+        self.assertEqual(self.successResultOf(own), {"ann"})
+
+    def test_a_name_is_moved_merged_or_erased_in_a_file_however_it_is_laid_out(self):
         names = ['a"', "b, }", "李"]
         for size, old, new in product((1, 2, 3), names, [*names, "new", None]):
             if old == new or old not in names[:size]:
                 continue
             standings = Standings(CoopRecord(name, 1, 2, 3, "2026") for name in names[:size])
             write_records(self.path, list(map(encode_record, standings)))
-            relabel_in_file(self.path, old, new)
-            standings.relabel(standings.find(old), new)
+            self.path.write_text(json.dumps(json.loads(self.path.read_text()), indent=2))
+            rename_in_file(self.path, old, new)
+            standings.rename(standings.find(old), new)
             saved = read_leaderboard(self.path).records
             self.assertEqual(Standings(saved).table(9), standings.table(9))
 
@@ -81,7 +93,7 @@ class LeaderboardTests(SynchronousTestCase):
             (b"[" * 100_000, "recursion"),
             (b"[]", '"version"'),
             (b"\xff\xff", "not UTF-8"),
-            (SAMPLE.replace(b'"version": 1', b'"version": 2'), "newer release"),
+            (SAMPLE.replace(b'"version": 1', b'"version": 3'), "newer release"),
             (SAMPLE.replace(b"1,", b'1, "last_game": -1,', 1), 'bad "last_game"'),
             (SAMPLE.replace(b"1,", b'1, "last_game": "7",', 1), 'bad "last_game"'),
             (SAMPLE.replace(b'"wins": 2', b'"wins": -2'), 'player 1 has a bad "wins"'),

@@ -1,7 +1,7 @@
 from twisted.internet.defer import Deferred
 
 from battle.common.refusal import Refusal
-from battle.matches.lobby.erasure import rename_player
+from battle.database.moderation import NameChange
 from battle.matches.rooms.commands import Rename
 from tests.matches.rooms.harness import RoomsTestCase
 
@@ -42,8 +42,11 @@ class ErasureTests(RoomsTestCase):
 
     def test_a_seat_taken_in_the_middle_of_a_rename_gets_the_new_name(self):
         world, rude = self.world, self.world.player("rude")
-        renaming = rename_player(world.store, world.lobby, rude.session.player.id, "Sam")
-        done = Deferred.fromCoroutine(renaming)
+
+        async def plan():
+            return [NameChange(rude.session.player.id, (), "Sam")]
+
+        done = Deferred.fromCoroutine(world.lobby.renaming.carry_out(plan))
         rude.send(createRoom={})
         self.successResultOf(done)
         self.assertEqual(rude.room["seats"][0]["name"], "Sam")

@@ -43,6 +43,11 @@ INSERT INTO season_ratings
     SELECT player, season, game, bots, value, deviation, matches FROM named_ratings;
 DROP TABLE named_ratings;
 CREATE INDEX season_ratings_by_rank ON season_ratings (season, game, bots, value DESC);
+
+-- One row: the latest rename or erasure. `changes` is JSON until it is finished, and then null.
+-- `needs_vacuum` is for sqlite/scrubbing.py.
+CREATE TABLE renaming (number INTEGER NOT NULL, changes TEXT, needs_vacuum INTEGER NOT NULL);
+INSERT INTO renaming VALUES (0, NULL, 1);
 """
 
 _MATCHES_AT_ONCE = 500

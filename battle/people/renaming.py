@@ -1,0 +1,130 @@
+"""Renaming somebody, or erasing them, in every place that holds their name.
+
+A browser player's name is in one row of the database, but open rooms and connections show it, and
+the co-op game keeps its names in files. No transaction covers all of those. So the transaction
+that changes the row also notes what is left to do, and the note stays until all of it is on disk.
+Each step can safely be repeated, so whoever finds a note finishes it: the same server after a
+failure or a crash, or any node that has a change of its own to make. There is room for one note
+only, which makes the changes of several nodes take turns.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from battle.common.background import in_background
+from battle.common.lock import LoopingLock
+from battle.common.refusal import Refusal
+from battle.common.timer import Timer
+from battle.database.moderation import NameChange
+from battle.database.store import Store
+from battle.people.identity import Player
+
+RETRY_SECONDS = 5
+
+_log = Logger()
+
+
+class CoopNames(NamedTuple):
+    """What a browser player has in the co-op game."""
+
+    # Nobody else has ever played under these.
+    own: Sequence[str] = ()
+    # Their present name, if somebody else has played under it or may have.
+    shared: Sequence[str] = ()
+
+
+class NameHolder:
+    """A part of the server that has names outside the database. Any step may raise a Refusal."""
+
+    async def coop_names(self, player: Player) -> CoopNames:
+        return CoopNames()
+
+    async def prepare(self, change: NameChange) -> None:
+        """Called before anything has changed."""
+
+    async def follow(self, change: NameChange, number: int) -> None:
+        """Do as the database has done, and save it. `number` counts the notes."""
+
+    def announce(self, changes: Sequence[NameChange]) -> None:
+        """Called last, even if a step has failed, since the database has changed all the same."""
+
+
+class Renaming:
+    def __init__(self, clock: IReactorTime, store: Store) -> None:
+        self.holders: list[NameHolder] = []
+        # Also taken by whatever else needs the database and the files to agree, such as a backup.
+        self.lock = LoopingLock()
+        self._store = store
+        self._retry = Timer(clock, self.resume)
+
+    def resume(self) -> None:
+        """Finish any change that a crash or a failure has cut short."""
+
+        async def finish_in_turn() -> None:
+            async with self.lock:
+                await self.finish_pending()
+
+        in_background(finish_in_turn())
+
+    def stop(self) -> None:
+        self._retry.close()
+
+    async def carry_out(self, plan: Callable[[], Awaitable[list[NameChange]]]) -> None:
+        """`plan` is asked once no other change is under way, and again if one gets in first."""
+        store, begun = self._store, False
+        async with self.lock:
+            while not begun:
+                last = await self.finish_pending()
+                changes = await plan()
+                for change in changes:
+                    for holder in self.holders:
+                        await holder.prepare(change)
+                # A commit that is reported as failed may still have been made.
+                self._retry.set(RETRY_SECONDS)
+                begun = await store.transact(store.moderation.begin_renaming, last + 1, changes)
+            await self.finish_pending()
+
+    async def coop_names(self, player: Player) -> CoopNames:
+        found = [await holder.coop_names(player) for holder in self.holders]
+        return next(filter(any, found), CoopNames())
+
+    async def erase_on_request(self, player: Player) -> None:
+        """Taking a classmate's name and then asking for this must not erase their co-op wins."""
+
+        async def plan() -> list[NameChange]:
+            return [NameChange(player.id, tuple((await self.coop_names(player)).own), None)]
+
+        await self.carry_out(plan)
+
+    async def finish_pending(self) -> int:
+        """For whoever has the lock. Gives the number of the latest note."""
+        self._retry.set(RETRY_SECONDS)
+        number, changes = await self._store.read(self._store.moderation.latest_renaming)
+        if changes is not None:
+            try:
+                await self._finish(number, changes)
+            except Refusal as refusal:
+                message = (
+                    f"A rename or removal is not finished yet. {refusal.message} "
+                    "The server finishes it by itself as soon as it can."
+                )
+                _log.warn("{message}", message=message)
+                raise Refusal(refusal.code, message) from None
+            finally:
+                for holder in self.holders:
+                    holder.announce(changes)
+        self._retry.cancel()
+        return number
+
+    async def _finish(self, number: int, changes: Sequence[NameChange]) -> None:
+        store = self._store
+        for change in changes:
+            for holder in self.holders:
+                await holder.follow(change, number)
+        # The note holds names too, so it is emptied before the scrubbing, and taken away after.
+        await store.transact(store.moderation.note_renaming, number, [])
+        await store.scrub()
+        await store.transact(store.moderation.note_renaming, number, None)
