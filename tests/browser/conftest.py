@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.fonts import write_font_configuration
 from tests.browser.visitor import NETWORK_HOST, PATIENCE_MS, Visitor
 from tests.live.websocket import player
 
@@ -25,10 +26,17 @@ QUIET = [
 ]
 
 
+@pytest.fixture(scope="package", autouse=True)
+def fonts(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FONTCONFIG_FILE", write_font_configuration(tmp_path_factory.mktemp("fonts")))
+        yield
+
+
 # Playwright's event loop counts as running for as long as it is open, which would upset
 # any later test that runs one of its own.
 @pytest.fixture(scope="package")
-def chromium():
+def chromium(fonts):
     path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
