@@ -6,10 +6,13 @@ from typing import Any, Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from battle.database.ratings import SavedRating
+from battle.rules.tournament.standings import Standing
 
 Phase = Literal["open", "running", "finished", "cancelled"]
 Status = Literal["in", "withdrawn", "removed"]
 UNFINISHED: tuple[Phase, ...] = ("open", "running")
+# The reasons for which a game's loser was not there, or did not move.
+MISSED = ("away", "timeout", "abandoned", "absent")
 
 
 class Fixture(Struct, frozen=True):
@@ -35,7 +38,7 @@ class Plan(NamedTuple):
     system: str
     open_to: str
     break_seconds: int
-    # 0 until the start, if it depends on how many there are.
+    # The most that it will have. 0 until the start, if that depends on how many there are.
     rounds: int
 
 
@@ -63,6 +66,8 @@ class SavedGame(NamedTuple):
     match: str | None = None
     # How often its room has gone with no result.
     failures: int = 0
+    # 1 once it is decided, unless by a bye or a walkover. Missing a match's first moves is one too.
+    played: int = 0
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -77,6 +82,7 @@ class SavedTournament(NamedTuple):
     organiser_name: str | None
     phase: Phase
     round: int
+    # That round's break is counted from here, so this moves when the break is cut or lengthened.
     paired_at: float
     plan: Plan
     # By number. Those removed before the start are apart: they are only kept from returning.
@@ -84,13 +90,30 @@ class SavedTournament(NamedTuple):
     barred: list[str]
     # By round and board.
     games: list[SavedGame]
+    # Best first, once it is finished.
+    final_standings: list[Standing]
+
+
+class OwnTournament(NamedTuple):
+    """One that a player has organised or entered."""
+
+    id: str
+    title: str
+    phase: Phase
+    round: int
+    changed_at: float
+    organised: bool
+    status: Status | None
+    # 0 unless it is finished, and they are ranked.
+    rank: int
 
 
 class Tournaments(Protocol):
     def create(self, tournament: str, organiser: str, plan: Plan, date: float) -> bool:
         """False if the id is taken."""
 
-    def load(self, tournament: str) -> SavedTournament | None: ...
+    def load(self, tournament: str) -> SavedTournament | None:
+        """One whose organiser was deleted before its start counts as cancelled, here and below."""
 
     def lock(self, tournament: str, date: float) -> SavedTournament | None:
         """Load it in order to change it. Others who would do so wait for this transaction's end."""
@@ -106,6 +129,12 @@ class Tournaments(Protocol):
     def entered_by(self, player: str) -> str | None:
         """The unfinished one that they are in."""
 
+    def of_player(self, player: str, count: int) -> list[OwnTournament]:
+        """The unfinished first, and then the latest."""
+
+    def fixtures(self, matches: Sequence[str]) -> dict[str, tuple[Fixture, str]]:
+        """For those of the matches that were a tournament's games, each with its title."""
+
     # From here to `award`: only after `lock`, in the same transaction.
 
     def enter(self, tournament: str, player: str) -> None:
@@ -117,6 +146,13 @@ class Tournaments(Protocol):
     def set_phase(self, tournament: str, phase: Phase, rounds: int) -> None: ...
 
     def set_title(self, tournament: str, title: str) -> None: ...
+
+    def set_paired_at(self, tournament: str, date: float) -> None: ...
+
+    def save_standings(self, tournament: str, standings: Sequence[Standing]) -> None: ...
+
+    def drop_games(self, tournament: str, games: Sequence[SavedGame]) -> None:
+        """As if they had never been paired. The last round with a game left becomes the latest."""
 
     def add_round(self, tournament: str, games: Sequence[SavedGame], date: float) -> None: ...
 
@@ -134,5 +170,5 @@ class Tournaments(Protocol):
     def release_lost_games(self) -> None:
         """A game whose room has gone with no result becomes one that has not begun."""
 
-    def purge(self, open_before: float, running_before: float, ended_before: float) -> bool:
-        """Cancel or delete one that is unchanged since such a date, and say if there was any."""
+    def purge(self, open_before: float, ended_before: float) -> bool:
+        """Delete one that is unchanged since such a date, and say if there was any."""

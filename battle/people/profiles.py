@@ -1,19 +1,29 @@
-"""A player's records, ratings and latest matches."""
+"""A player's records, ratings, latest matches and tournaments."""
+
+from msgspec.structs import asdict
 
 from battle.common.dates import iso_date
 from battle.common.names import ERASED_NAME
-from battle.database.interfaces import TOTALS, Record, SavedMatch
+from battle.database.interfaces import TOTALS, Career, Record, SavedMatch
 from battle.database.ratings import RatingHistory, SavedRating
 from battle.database.store import Store
+from battle.database.tournaments import Fixture, OwnTournament
 from battle.people.identity import Player
 from battle.people.reserved_names import bot_name
 from battle.wire.envelopes import Envelope, Plain
 
 LATEST_MATCHES = 20
+LATEST_TOURNAMENTS = 30
 
 
 async def read_profile(store: Store, player: Player) -> Envelope:
-    career = await store.read(store.accounts.career, player.id, LATEST_MATCHES)
+    def read() -> tuple[Career, list[OwnTournament], dict[str, tuple[Fixture, str]]]:
+        career = store.accounts.career(player.id, LATEST_MATCHES)
+        own = store.tournaments.of_player(player.id, LATEST_TOURNAMENTS)
+        played = [match.id for _, match in career.matches]
+        return career, own, store.tournaments.fixtures(played) if own else {}
+
+    career, tournaments, fixtures = await store.read(read)
     records = [
         {"game": record.game, "againstBots": record.against_bots, **totals_view(record)}
         for record in career.records
@@ -27,6 +37,7 @@ async def read_profile(store: Store, player: Player) -> Envelope:
             "result": match.result and result_view(match.result),
             "endedAt": iso_date(int(match.ended_at)),
             "room": match.setup["room"],
+            **fixture_view(fixtures.get(match.id)),
         }
         for seat, match in career.matches
     ]
@@ -36,6 +47,7 @@ async def read_profile(store: Store, player: Player) -> Envelope:
         "records": records,
         "matches": matches,
         "ratings": [_history_view(each) for each in career.ratings],
+        "tournaments": [_tournament_view(each) for each in tournaments],
     }
     return Envelope({"profile": profile})
 
@@ -45,6 +57,24 @@ def seat_names(match: SavedMatch) -> list[str]:
         bot_name(seat["bot"]) if seat["bot"] else name or ERASED_NAME
         for seat, name in zip(match.setup["seats"], match.names, strict=True)
     ]
+
+
+def fixture_view(titled: tuple[Fixture, str] | None) -> Plain:
+    """What a past match has more if it was a tournament's game."""
+    return {"fixture": asdict(titled[0]) | {"title": titled[1]}} if titled else {}
+
+
+def _tournament_view(own: OwnTournament) -> Plain:
+    return {
+        "id": own.id,
+        "title": own.title,
+        "phase": own.phase,
+        "round": own.round,
+        "changedAt": iso_date(int(own.changed_at)),
+        "yours": own.organised,
+        "status": own.status or "",
+        "rank": own.rank,
+    }
 
 
 def _history_view(history: RatingHistory) -> Plain:

@@ -26,8 +26,8 @@ class RouteTests(WebTestCase, TournamentTestCase):
             self.lines(".csv"),
             [
                 "rank|name|points|buchholz|sonnebornBerger|wins|draws|losses|status",
-                "1|2|1|2|1|0|0|1|in",
-                "2|1|1|1|1|1|0|0|in",
+                "1|1|1|1|1|1|0|0|in",
+                "2|2|1|2|1|0|0|1|in",
                 "3|'=1,2|1|1|1|0|0|0|in",
             ],
         )

@@ -5,26 +5,35 @@ of several nodes take turns.
 """
 
 from collections.abc import Sequence
+from dataclasses import astuple, fields
 from typing import Any
 
 from battle.database.interfaces import Fenced
 from battle.database.ratings import SavedRating
 from battle.database.sql.statements import Execute, among
 from battle.database.tournaments import (
+    MISSED,
     Entrant,
     Fixture,
+    OwnTournament,
     Phase,
     Plan,
     SavedGame,
     SavedTournament,
     Status,
+    shown_title,
 )
+from battle.rules.tournament.standings import Standing
 
 _PLAN = ", ".join(Plan._fields)
 _RATING = ", ".join(SavedRating._fields)
 _GAME = ", ".join(SavedGame._fields)
 _ONE_GAME = "tournament = ? AND round = ? AND board = ?"
-_UNFINISHED = "phase IN ('open', 'running')"
+_STANDING = ", ".join(each.name for each in fields(Standing))
+# Nobody could start it.
+_ORPHANED = "(phase = 'open' AND NOT EXISTS (SELECT 1 FROM players AS p WHERE p.id = organiser))"
+_PHASE = f"CASE WHEN {_ORPHANED} THEN 'cancelled' ELSE phase END"
+_UNFINISHED = f"phase IN ('open', 'running') AND NOT {_ORPHANED}"
 _LOST = """reason IS NULL AND match IS NOT NULL AND NOT EXISTS
     (SELECT 1 FROM rooms WHERE code = room AND rooms.match = tournament_games.match)"""
 
@@ -43,7 +52,7 @@ class SqlTournaments:
 
     def load(self, tournament: str) -> SavedTournament | None:
         row = self._execute(
-            f"SELECT version, organiser, players.name, phase, round, paired_at, {_PLAN}"
+            f"SELECT version, organiser, players.name, {_PHASE}, round, paired_at, {_PLAN}"
             " FROM tournaments LEFT JOIN players ON players.id = organiser"
             " WHERE tournaments.id = ?",
             (tournament,),
@@ -69,7 +78,13 @@ class SqlTournaments:
             entrants=[],
             barred=[],
             games=[SavedGame(*game) for game in games],
+            final_standings=[],
         )
+        if phase == "finished":
+            query = f"SELECT {_STANDING} FROM final_standings WHERE tournament = ? ORDER BY place"
+            saved.final_standings.extend(
+                Standing(*row) for row in self._execute(query, (tournament,))
+            )
         for number, player, name, bot, status, *rating in self._execute(
             f"SELECT number, entrants.player, name, declared_bot, status, {_RATING} FROM entrants"
             " LEFT JOIN players ON id = entrants.player"
@@ -96,7 +111,7 @@ class SqlTournaments:
 
     def in_phase(self, phases: Sequence[Phase]) -> dict[str, int]:
         query = f"SELECT id, version FROM tournaments WHERE phase {among(phases)}"
-        return dict(iter(self._execute(f"{query} ORDER BY created_at", phases)))
+        return dict(iter(self._execute(f"{query} AND NOT {_ORPHANED} ORDER BY created_at", phases)))
 
     def organised_by(self, player: str) -> list[str]:
         query = f"SELECT id FROM tournaments WHERE organiser = ? AND {_UNFINISHED}"
@@ -109,6 +124,35 @@ class SqlTournaments:
             (player,),
         ).fetchone()
         return str(row[0]) if row else None
+
+    def of_player(self, player: str, count: int) -> list[OwnTournament]:
+        rows = self._execute(
+            f"SELECT t.id, title, name, {_PHASE}, round, changed_at, organiser, status, rank"
+            " FROM tournaments AS t LEFT JOIN players ON players.id = organiser"
+            " LEFT JOIN entrants AS e ON e.tournament = t.id AND player = ? AND status <> 'barred'"
+            " LEFT JOIN final_standings AS f ON f.tournament = t.id AND f.number = e.number"
+            " WHERE t.id IN (SELECT id FROM tournaments WHERE organiser = ? UNION"
+            " SELECT tournament FROM entrants WHERE player = ? AND status <> 'barred')"
+            f" ORDER BY ({_UNFINISHED}) DESC, changed_at DESC LIMIT ?",
+            (player, player, player, count),
+        )
+        return [
+            OwnTournament(
+                code, shown_title(title, name), phase, at, date, by == player, status, rank or 0
+            )
+            for code, title, name, phase, at, date, by, status, rank in rows
+        ]
+
+    def fixtures(self, matches: Sequence[str]) -> dict[str, tuple[Fixture, str]]:
+        rows = self._execute(
+            "SELECT match, title, name, tournament, g.round, board FROM tournament_games AS g"
+            " JOIN tournaments AS t ON t.id = tournament"
+            f" LEFT JOIN players ON players.id = organiser WHERE match {among(matches)}",
+            matches,
+        )
+        return {
+            match: (Fixture(*game), shown_title(title, name)) for match, title, name, *game in rows
+        }
 
     def enter(self, tournament: str, player: str) -> None:
         # Counted apart, so that nobody gets the number of somebody who has left.
@@ -140,13 +184,37 @@ class SqlTournaments:
     def set_title(self, tournament: str, title: str) -> None:
         self._execute("UPDATE tournaments SET title = ? WHERE id = ?", (title, tournament))
 
+    def set_paired_at(self, tournament: str, date: float) -> None:
+        self._execute("UPDATE tournaments SET paired_at = ? WHERE id = ?", (date, tournament))
+
+    def save_standings(self, tournament: str, standings: Sequence[Standing]) -> None:
+        rows = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(standings))
+        self._execute(
+            f"INSERT INTO final_standings (tournament, place, {_STANDING}) VALUES {rows}",
+            [
+                value
+                for place, standing in enumerate(standings, start=1)
+                for value in (tournament, place, *astuple(standing))
+            ],
+        )
+
+    def drop_games(self, tournament: str, games: Sequence[SavedGame]) -> None:
+        for game in games:
+            key = (tournament, game.round, game.board)
+            self._execute(f"DELETE FROM tournament_games WHERE {_ONE_GAME}", key)
+        self._execute(
+            "UPDATE tournaments SET round = (SELECT coalesce(max(g.round), 0)"
+            " FROM tournament_games AS g WHERE tournament = ?) WHERE id = ?",
+            (tournament, tournament),
+        )
+
     def add_round(self, tournament: str, games: Sequence[SavedGame], date: float) -> None:
         round_number = games[0].round
         if self._execute(
             "UPDATE tournaments SET round = ?, paired_at = ? WHERE id = ? AND round = ?",
             (round_number, date, tournament, round_number - 1),
         ).rowcount:
-            rows = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(games))
+            rows = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(games))
             self._execute(
                 f"INSERT INTO tournament_games (tournament, {_GAME}) VALUES {rows}",
                 [value for game in games for value in (tournament, *game)],
@@ -166,10 +234,11 @@ class SqlTournaments:
         game = (fixture.tournament, fixture.round, fixture.board)
         if result:
             winner = {0: "first", 1: "second", None: "NULL"}[result["winner"]]
+            played = result["reason"] not in MISSED or result["counted"]
             self._execute(
-                f"UPDATE tournament_games SET reason = ?, winner = {winner}"
+                f"UPDATE tournament_games SET reason = ?, played = ?, winner = {winner}"
                 f" WHERE {_ONE_GAME} AND match = ? AND reason IS NULL",
-                (result["reason"], *game, match),
+                (result["reason"], int(played), *game, match),
             )
         else:
             self._execute(
@@ -191,26 +260,17 @@ class SqlTournaments:
                 key,
             )
 
-    def purge(self, open_before: float, running_before: float, ended_before: float) -> bool:
+    def purge(self, open_before: float, ended_before: float) -> bool:
         row = self._execute(
-            "SELECT id, phase FROM tournaments WHERE phase = 'open' AND changed_at < ?"
-            " OR phase = 'running' AND changed_at < ?"
+            "SELECT id FROM tournaments WHERE phase = 'open' AND changed_at < ?"
             " OR phase IN ('finished', 'cancelled') AND changed_at < ? LIMIT 1",
-            (open_before, running_before, ended_before),
+            (open_before, ended_before),
         ).fetchone()
         if not row:
             return False
-        tournament, phase = row
-        if phase == "running":
-            self._execute(
-                "UPDATE tournaments SET phase = 'cancelled', version = version + 1"
-                " WHERE id = ? AND phase = 'running'",
-                (tournament,),
-            )
-        else:
-            self._execute("DELETE FROM tournaments WHERE id = ?", (tournament,))
-            for table in ("tournament_games", "entrants"):
-                self._execute(f"DELETE FROM {table} WHERE tournament = ?", (tournament,))
+        self._execute("DELETE FROM tournaments WHERE id = ?", row)
+        for table in ("tournament_games", "entrants", "final_standings"):
+            self._execute(f"DELETE FROM {table} WHERE tournament = ?", row)
         return True
 
     def _touch(self, tournament: str, date: float) -> None:

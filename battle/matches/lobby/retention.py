@@ -13,9 +13,8 @@ from battle.matches.rooms.limits import RoomLimits
 
 # For a player with no counted match. Most are people who looked once.
 KEEP_VISITOR_DAYS = 30
-# Without any change. A link may go round a week ahead, but a stalled one has been given up.
+# Without any change. A link may go round a week ahead.
 KEEP_OPEN_TOURNAMENT_DAYS = 7
-KEEP_RUNNING_TOURNAMENT_DAYS = 1
 # Moves wait while these are marked, each on a page of its own.
 MARKED_AT_ONCE = 100
 # Between batches of deletions, so that a long purge leaves the disk to the moves.
@@ -59,7 +58,7 @@ class Retention:
         store, limits, date = self._store, self._limits, self._wall_time()
         ages = (limits.keep_match_days, limits.keep_player_days, KEEP_VISITOR_DAYS)
         expiry = Expiry(*(date - days * DAY for days in ages))
-        ages = (KEEP_OPEN_TOURNAMENT_DAYS, KEEP_RUNNING_TOURNAMENT_DAYS, limits.keep_match_days)
+        ages = (KEEP_OPEN_TOURNAMENT_DAYS, limits.keep_match_days)
         deleted = (
             await store.transact(store.accounts.purge, expiry),
             await store.transact(store.tournaments.purge, *(date - days * DAY for days in ages)),

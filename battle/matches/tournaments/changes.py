@@ -15,13 +15,14 @@ from battle.database.tournaments import (
     SavedGame,
     SavedTournament,
     Tournaments,
+    shown_title,
 )
 from battle.matches.matchmaking.codes import new_code
-from battle.matches.tournaments import limits
+from battle.matches.tournaments import limits, progress, scoring
 from battle.matches.tournaments.limits import SWISS
 from battle.rules.tournament.meetings import Pairing
 from battle.rules.tournament.round_robin import round_robin_length
-from battle.rules.tournament.swiss import swiss_length
+from battle.rules.tournament.swiss import usual_swiss_length
 
 # Stands where an organiser's id would, and may do all that they may.
 OPERATOR = None
@@ -29,6 +30,10 @@ OPERATOR = None
 
 def no_such_tournament() -> Refusal:
     return Refusal("not_found", "There is no tournament with that id. It may have expired.")
+
+
+def title_of(tournament: SavedTournament) -> str:
+    return shown_title(tournament.plan.title, tournament.organiser_name)
 
 
 def entrant_of(tournament: SavedTournament, player: str) -> Entrant | None:
@@ -71,7 +76,7 @@ class Changes:
             pass
         return code
 
-    def join(self, code: str, player: str, bot: bool) -> None:
+    def join(self, code: str, player: str, bot: bool, leave_other: bool) -> None:
         tournament = self._unfinished(code)
         entrant, open_to = entrant_of(tournament, player), tournament.plan.open_to
         if was_removed(tournament, player):
@@ -81,7 +86,12 @@ class Changes:
         if not entrant and (refusal := refusal_of_newcomers(tournament)):
             raise refusal
         if (other := self._tournaments.entered_by(player)) not in (None, code):
-            raise Refusal("already_entered", f"You are in tournament {other}: withdraw from it.")
+            if not leave_other:
+                title = title_of(self._lock(other))
+                raise Refusal(
+                    "already_entered", f"You are still in {title} ({other}): withdraw from it."
+                )
+            self.withdraw(other, player)
         self._tournaments.enter(code, player)
 
     def withdraw(self, code: str, player: str) -> None:
@@ -98,6 +108,11 @@ class Changes:
                 "too_many_removed", f"You have removed {limits.MAX_BARRED}: make a new tournament."
             )
         self._tournaments.set_status(code, number, "removed")
+        if tournament.plan.system == SWISS and not progress.has_begun(tournament):
+            games = progress.current_games(tournament)
+            if any(number in game.players for game in games):
+                # The director pairs the round again, so the removal gives nobody a walkover.
+                self._tournaments.drop_games(code, games)
 
     def start(self, code: str, organiser: str) -> None:
         tournament = self._organised(code, organiser)
@@ -112,9 +127,35 @@ class Changes:
                 self._tournaments.set_status(code, entrant.number, "withdrawn")
         if count < 2:
             raise Refusal("too_few_players", "A tournament needs two players: share its link.")
-        swiss = plan.system == SWISS
-        rounds = swiss_length(count, plan.rounds) if swiss else round_robin_length(count)
+        rounds = round_robin_length(count)
+        if plan.system == SWISS:
+            rounds = plan.rounds or min(rounds, usual_swiss_length(count))
         self._tournaments.set_phase(code, "running", rounds)
+
+    def skip_break(self, code: str, organiser: str) -> None:
+        """This also resumes a tournament that has been paused."""
+        tournament = self._started(code, organiser)
+        self._tournaments.set_paired_at(code, self._wall_time() - tournament.plan.break_seconds)
+
+    def leave_time(self, code: str, seconds: float) -> None:
+        """Make the break end in so many seconds."""
+        break_seconds = self._lock(code).plan.break_seconds
+        self._tournaments.set_paired_at(code, self._wall_time() + seconds - break_seconds)
+
+    def finish(self, code: str, organiser: str | None) -> None:
+        """No more games begin. If some are under way, theirs becomes the last round."""
+        tournament = self._lock(code)
+        if tournament.phase == "finished":
+            # A second click, or the last game ended first.
+            return
+        games = progress.current_games(self._started(code, organiser))
+        if progress.has_begun(tournament):
+            games = [game for game in games if not (game.reason or game.match)]
+        self._tournaments.drop_games(code, games)
+        tournament = self._lock(code)
+        self._tournaments.set_phase(code, "running", tournament.round)
+        if all(game.reason for game in tournament.games):
+            self._conclude(tournament)
 
     def cancel(self, code: str, organiser: str | None) -> None:
         tournament = self._organised(code, organiser)
@@ -132,7 +173,7 @@ class Changes:
         if (tournament.phase, tournament.round) != ("running", last_round):
             return
         if not pairings:
-            self._tournaments.set_phase(code, "finished", last_round)
+            self._conclude(tournament)
             return
         games = []
         for board, (first, *others) in enumerate(pairings, start=1):
@@ -149,6 +190,13 @@ class Changes:
             for game in games:
                 self._tournaments.award(code, game)
 
+    def _conclude(self, tournament: SavedTournament) -> None:
+        tournaments, code = self._tournaments, tournament.id
+        tournaments.drop_games(code, scoring.games_of_deserted_rounds(tournament))
+        tournament = self._lock(code)._replace(phase="finished")
+        tournaments.set_phase(code, "finished", tournament.round)
+        tournaments.save_standings(code, scoring.standings_of(tournament))
+
     def _lock(self, code: str) -> SavedTournament:
         if tournament := self._tournaments.lock(code, self._wall_time()):
             return tournament
@@ -164,6 +212,12 @@ class Changes:
         tournament = self._unfinished(code)
         if organiser not in (OPERATOR, tournament.organiser):
             raise Refusal("not_organiser", "Only the tournament's organiser can do that.")
+        return tournament
+
+    def _started(self, code: str, organiser: str | None) -> SavedTournament:
+        tournament = self._organised(code, organiser)
+        if tournament.phase == "open":
+            raise Refusal("wrong_phase", "This tournament has not started. It can be cancelled.")
         return tournament
 
 

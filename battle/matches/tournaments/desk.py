@@ -46,7 +46,9 @@ class TournamentDesk:
         self._turn_seconds = seating.limits.turn_seconds
         self._changes = Changes(store.tournaments, wall_time)
         self._reader = Reader(clock, wall_time, store, seating.is_connected)
-        self.director = Director(clock, store, self._changes, self._reader, seating, pool)
+        self.director = Director(
+            clock, wall_time, store, self._changes, self._reader, seating, pool
+        )
         self.feed = Feed(clock, self._reader)
         self.requests = RatePerKey(limits.REQUESTS, limits.REQUEST_SECONDS)
         self._created = Allowance(limits.NEW_PER_ADDRESS, DAY)
@@ -68,16 +70,22 @@ class TournamentDesk:
             return await self._reader.latest(await self._create(request.create, player, address))
         code = clean_code(request.id) or await self._own_latest(player)
         match kind:
-            case "join":
+            case "join" | "withdraw_and_join":
                 # After a restart, every client joins again at once.
                 entrant = entrant_of((await self._reader.latest(code)).tournament, player.id)
                 if not (entrant and entrant.status == "in"):
-                    await transact(changes.join, code, player.id, player.declared_bot)
+                    leave_other = kind == "withdraw_and_join"
+                    await transact(changes.join, code, player.id, player.declared_bot, leave_other)
             case "withdraw":
                 await transact(changes.withdraw, code, player.id)
             case "start":
                 await transact(changes.start, code, player.id)
                 self.director.wake()
+            case "skip_break":
+                await transact(changes.skip_break, code, player.id)
+                self.director.wake()
+            case "finish":
+                await transact(changes.finish, code, player.id)
             case "cancel":
                 await transact(changes.cancel, code, player.id)
             case "remove":
@@ -101,6 +109,11 @@ class TournamentDesk:
             tournament = (await self._reader.at_least(code, version)).tournament
             listed.append(views.heading(tournament) | {"entrants": len(tournament.entrants)})
         return listed
+
+    async def finish(self, typed_id: str) -> Plain:
+        """For the operator. It is still running if games are under way."""
+        await self._store.transact(self._changes.finish, clean_code(typed_id), OPERATOR)
+        return views.heading((await self._reader.latest(clean_code(typed_id))).tournament)
 
     async def cancel(self, typed_id: str, erase: bool = False) -> None:
         """For the operator, who may also erase its title."""
@@ -132,7 +145,7 @@ class TournamentDesk:
         asked_seconds = wish.turn_seconds and self._matchmaker.turn_seconds(wish.turn_seconds)
         as_given = wish.HasField("break_seconds") or open_to == "bots"
         return Plan(
-            wish.title.strip() and clean_name(wish.title),
+            _clean_title(wish.title),
             rules,
             self._games[rules].name,
             asked_seconds or self._turn_seconds,
@@ -149,6 +162,13 @@ class TournamentDesk:
         if organised := await store.read(store.tournaments.organised_by, player.id):
             return organised[0]
         raise Refusal("not_found", "You are in no tournament: give the id of one.")
+
+
+def _clean_title(typed: str) -> str:
+    try:
+        return typed.strip() and clean_name(typed)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message.replace("The name", "The title")) from None
 
 
 def _choice(field: str, typed: str, choices: Collection[str]) -> str:

@@ -1,26 +1,26 @@
 """Runs the rounds: looks at each running tournament in the database, and does what is due.
 
-It remembers nothing that matters. After a crash it finds the same things due, and only its waits
-begin again, so an outage costs nobody a game. Several directors may run at once: a round is added
-only once, and a second room for the same game fails its first write, before anybody sees it.
+It remembers nothing that matters. After a crash it finds the same things due, and waits for the
+players to come back, so an outage costs nobody a game. Several directors may run at once: a round
+is added only once, and a second room for one game fails its first write, before anybody sees it.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Set
 from contextlib import suppress
 from dataclasses import dataclass
 
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.background import in_background
+from battle.common.clock import WallTime
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
 from battle.database.store import Store
-from battle.database.tournaments import Entrant, Fixture, SavedGame, SavedTournament
-from battle.matches.tournaments import views
-from battle.matches.tournaments.changes import Changes
-from battle.matches.tournaments.limits import MAX_ROOM_FAILURES, SWISS
+from battle.database.tournaments import Fixture, SavedGame, SavedTournament
+from battle.matches.tournaments import limits, progress
+from battle.matches.tournaments.changes import OPERATOR, Changes, title_of
 from battle.matches.tournaments.reader import Reader
-from battle.matches.tournaments.scoring import history, missed_last_game
+from battle.matches.tournaments.scoring import history
 from battle.matches.tournaments.seating import Seating
 from battle.rules.tournament.meetings import Pairing
 from battle.rules.tournament.round_robin import round_robin_round
@@ -32,9 +32,10 @@ LOOK_SECONDS = 0.5
 
 @dataclass
 class _Wait:
-    """When a round's break began. Its games are due at the end of that."""
+    """Since when a round's games have been due, or held."""
 
     round: int
+    held: bool
     since: float
 
 
@@ -42,6 +43,7 @@ class Director:
     def __init__(
         self,
         clock: IReactorTime,
+        wall_time: WallTime,
         store: Store,
         changes: Changes,
         reader: Reader,
@@ -51,6 +53,7 @@ class Director:
         # With several nodes: only one that knows who is connected to all the others may direct.
         self.may_direct: Callable[[], bool] = lambda: True
         self._clock = clock
+        self._wall_time = wall_time
         self._store = store
         self._changes = changes
         self._reader = reader
@@ -105,16 +108,23 @@ class Director:
             self._being_directed.remove(code)
 
     async def _pair(self, tournament: SavedTournament) -> list[Pairing]:
-        if tournament.round == tournament.plan.rounds:
+        rounds_left = progress.last_round(tournament) - tournament.round
+        if not rounds_left:
             return []
-        if tournament.plan.system != SWISS:
+        if tournament.plan.system != limits.SWISS:
             everybody = [each.number for each in tournament.entrants]
             return round_robin_round(everybody, tournament.round + 1)
-        absent = self._absent(tournament)
-        seeded = sorted(_playing(tournament), key=lambda each: -each.rating.value)
-        present = [each.number for each in seeded if each.number not in absent]
-        # In a worker, since the largest round takes a tenth of a second.
-        return await self._pool.run(Lane.BACKGROUND, swiss_round, present, history(tournament))
+        by_rating = sorted(progress.playing(tournament), key=lambda each: -each.rating.value)
+        seeded, meetings = [each.number for each in by_rating], history(tournament)
+        absent = progress.absent(tournament, self._away(tournament))
+
+        async def pair(players: list[int]) -> list[Pairing]:
+            # In a worker, since the largest round takes a tenth of a second.
+            pool = self._pool
+            return await pool.run(Lane.BACKGROUND, swiss_round, players, meetings, rounds_left)
+
+        # If those who are here have all met, the absent are paired too, and the round waits.
+        return await pair([each for each in seeded if each not in absent]) or await pair(seeded)
 
     async def _play(self, tournament: SavedTournament, undecided: list[SavedGame]) -> None:
         store, seating = self._store, self._seating
@@ -124,40 +134,57 @@ class Director:
         if not waiting:
             self._waits.pop(tournament.id, None)
             return
-        overdue = self._seconds_overdue(tournament)
-        excuses = self._excuses(tournament, overdue)
+        away = self._away(tournament)
+        wait = await self._wait_for_round(tournament, away)
+        if not wait or wait.held:
+            return
+        excuses = self._excuses(tournament, away, self._clock.seconds() - wait.since)
         verdicts = {game: _walkover(game, excuses) for game in waiting}
         if awards := [award for award in verdicts.values() if award]:
             await store.transact(self._changes.award, tournament.id, awards)
         players = {each.number: each.player for each in tournament.entrants}
         for game, award in verdicts.items():
-            if not award and overdue >= 0 and not self._stopped:
+            if not award and not self._stopped:
                 fixture = Fixture(tournament.id, game.round, game.board)
+                seats = [players[number] for number in game.players]
                 with suppress(Refusal):
-                    await seating.seat(
-                        fixture,
-                        views.title(tournament),
-                        tournament.plan,
-                        [players[n] for n in game.players],
-                    )
+                    await seating.seat(fixture, title_of(tournament), tournament.plan, seats)
 
-    def _seconds_overdue(self, tournament: SavedTournament) -> float:
-        """Negative during the break, and while none of its players is connected."""
-        now, wait = self._clock.seconds(), self._waits.get(tournament.id)
-        if not any(self._seating.is_connected(each.player) for each in _playing(tournament)):
-            self._waits.pop(tournament.id, None)
-            return -1
-        if not wait or wait.round != tournament.round:
-            wait = self._waits[tournament.id] = _Wait(tournament.round, now)
-        return now - wait.since - tournament.plan.break_seconds
+    async def _wait_for_round(self, tournament: SavedTournament, away: Set[int]) -> _Wait | None:
+        """None during the break, and once the tournament has been given up."""
+        code, date, now = tournament.id, self._wall_time(), self._clock.seconds()
+        held = bool(progress.hold(tournament, away, date))
+        overdue = progress.seconds_overdue(tournament, date)
+        wait = self._waits.pop(code, None)
+        if not (held or progress.has_begun(tournament)):
+            whole = tournament.plan.break_seconds
+            notice = min(whole, limits.NOTICE_SECONDS)
+            date_was_set_back = -overdue > whole + 1
+            if date_was_set_back or (wait and wait.held and -overdue < notice):
+                await self._store.transact(self._changes.leave_time, code, notice)
+                return None
+            if overdue < 0:
+                return None
+        if not wait or (wait.round, wait.held) != (tournament.round, held):
+            wait = _Wait(tournament.round, held, now)
+        self._waits[code] = wait
+        # The second test keeps a date that has jumped, or a long outage, from ending it at once.
+        if overdue >= limits.ABANDONED_SECONDS and now - wait.since >= limits.PAUSE_SECONDS:
+            await self._store.transact(self._changes.finish, code, OPERATOR)
+            return None
+        return wait
 
-    def _excuses(self, tournament: SavedTournament, overdue: float) -> dict[int, str]:
+    def _excuses(
+        self, tournament: SavedTournament, away: Set[int], waited: float
+    ) -> dict[int, str]:
         """Those who are not to be waited for any longer, and why."""
-        absent = self._absent(tournament) if overdue >= 0 else ()
-        too_late = overdue >= self._seating.limits.away_seconds
+        absent = progress.absent(tournament, away)
+        too_late = waited >= self._seating.limits.away_seconds
         excuses = {}
         for entrant in tournament.entrants:
-            if entrant.status != "in":
+            if entrant.status == "removed" and tournament.plan.system != limits.SWISS:
+                excuses[entrant.number] = "removed"
+            elif entrant.status != "in":
                 excuses[entrant.number] = "withdrawn"
             elif entrant.number in absent:
                 excuses[entrant.number] = "absent"
@@ -165,25 +192,18 @@ class Director:
                 excuses[entrant.number] = "busy"
         return excuses
 
-    def _absent(self, tournament: SavedTournament) -> Collection[int]:
-        """Those who missed their last game, and are still not here."""
-        playing = _playing(tournament)
-        away = {each.number for each in playing if not self._seating.is_connected(each.player)}
-        absent = away & missed_last_game(tournament)
-        # If most are absent the network is to blame, and being back first earns no walkover.
-        return absent if 2 * len(absent) <= len(playing) else ()
-
-
-def _playing(tournament: SavedTournament) -> list[Entrant]:
-    return [each for each in tournament.entrants if each.status == "in"]
+    def _away(self, tournament: SavedTournament) -> set[int]:
+        return progress.away_from(tournament, self._seating.is_connected)
 
 
 def _walkover(game: SavedGame, excuses: dict[int, str]) -> SavedGame | None:
     """The game as it is decided without being played, if it is."""
-    if game.failures >= MAX_ROOM_FAILURES:
+    if game.failures >= limits.MAX_ROOM_FAILURES:
         return game._replace(reason="failed")
     reasons = [excuses[number] for number in game.players if number in excuses]
     if not reasons:
         return None
+    if "removed" in reasons:
+        return game._replace(reason="removed")
     winner = next((number for number in game.players if number not in excuses), None)
     return game._replace(reason=reasons[0], winner=winner)

@@ -1,5 +1,7 @@
 """The limits on tournaments."""
 
+from battle.common.clock import DAY, HOUR
+
 SWISS, ROUND_ROBIN = "swiss", "round-robin"
 
 # Either way, a tournament has about 2,000 games at most, which are read whole at every change.
@@ -11,6 +13,13 @@ MAX_BARRED = 256
 # Long enough to see the result and whom one meets next, and at most long enough for coffee.
 DEFAULT_BREAK_SECONDS = 10
 MAX_BREAK_SECONDS = 600
+# Once enough players are back, at least this much of the break is left for the rest to follow.
+NOTICE_SECONDS = 30
+# A round that has waited this long for its players begins only if the organiser says so. Otherwise
+# a class would be taken into last lesson's games merely by opening the site.
+PAUSE_SECONDS = HOUR // 2
+# After waiting this long, the tournament finishes on its standings.
+ABANDONED_SECONDS = DAY
 
 # The director looks at each one twice a second.
 MAX_UNFINISHED = 500

@@ -11,7 +11,7 @@ from battle.common.clock import WallTime
 from battle.common.lock import LoopingLock
 from battle.database.store import Store
 from battle.database.tournaments import UNFINISHED, SavedTournament
-from battle.matches.tournaments import views
+from battle.matches.tournaments import progress, views
 from battle.matches.tournaments.changes import entrant_of, no_such_tournament, was_removed
 from battle.wire.envelopes import Plain
 
@@ -23,7 +23,8 @@ KEPT_SECONDS = 5
 class Reading:
     tournament: SavedTournament
     read_at: float
-    away: set[str] | None = None
+    # Who was away, and what held the round, when the view was drawn.
+    drawn_for: tuple[set[int], progress.Hold] | None = None
     view: Plain = field(default_factory=dict)
 
     @cached_property
@@ -65,15 +66,13 @@ class Reader:
     def shared_view(self, reading: Reading) -> Plain:
         """What is the same for every reader, and from one moment to the next."""
         tournament = reading.tournament
-        away = {
-            each.player
-            for each in tournament.entrants
-            if tournament.phase in UNFINISHED and each.status == "in"
-            if not self._is_connected(each.player)
-        }
-        if away != reading.away:
-            reading.away = away
+        unfinished = tournament.phase in UNFINISHED
+        away = progress.away_from(tournament, self._is_connected) if unfinished else set()
+        hold = progress.hold(tournament, away, self._wall_time())
+        if (away, hold) != reading.drawn_for:
+            reading.drawn_for = away, hold
             reading.view = views.heading(tournament) | {
+                "waitsFor": hold,
                 "standings": views.standings_view(tournament, away),
                 "games": views.games_view(tournament, tournament.round),
             }

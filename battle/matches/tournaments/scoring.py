@@ -1,11 +1,13 @@
-"""What a saved game is worth, and what it says about its players."""
+"""What saved games are worth, and the standings that they add up to."""
 
 from battle.database.tournaments import SavedGame, SavedTournament
+from battle.matches.tournaments.limits import SWISS
+from battle.matches.tournaments.progress import has_begun, rounds_over
 from battle.rules.tournament.meetings import DRAW, LOSS, WIN, Meeting
+from battle.rules.tournament.standings import Standing, standings
 
-# "failed" is neither player's fault.
+# A game that "failed" is neither player's fault.
 _SHARED = ("draw", "failed")
-_MISSED = ("away", "timeout", "abandoned", "absent")
 
 
 def points(game: SavedGame) -> tuple[float, ...]:
@@ -17,14 +19,40 @@ def points(game: SavedGame) -> tuple[float, ...]:
 
 
 def history(tournament: SavedTournament) -> list[Meeting]:
-    return [Meeting(game.players, points(game)) for game in tournament.games if game.reason]
-
-
-def missed_last_game(tournament: SavedTournament) -> set[int]:
-    missed = {
-        number: game.reason in _MISSED and game.winner != number
+    """A bye is known as soon as its round is paired, but counts only once that round begins."""
+    last = tournament.round if has_begun(tournament) else tournament.round - 1
+    return [
+        Meeting(game.round, game.players, points(game), bool(game.played))
         for game in tournament.games
-        if game.reason and game.second is not None
-        for number in game.players
-    }
-    return {number for number, did in missed.items() if did}
+        if game.reason and game.round <= last
+    ]
+
+
+def standings_of(tournament: SavedTournament) -> list[Standing]:
+    return tournament.final_standings or standings(
+        [each.number for each in tournament.entrants],
+        history(tournament),
+        swiss=tournament.plan.system == SWISS,
+        rounds_over=rounds_over(tournament),
+        removed={each.number for each in tournament.entrants if each.status == "removed"},
+        final=tournament.phase == "finished",
+    )
+
+
+def games_of_deserted_rounds(tournament: SavedTournament) -> list[SavedGame]:
+    """The byes and walkovers of the last rounds, if the players had gone by then.
+
+    When a class leaves at the bell, these go to whoever is slowest to close the page.
+    """
+    void: list[SavedGame] = []
+    for round_number in range(tournament.round, 0, -1):
+        games = [game for game in tournament.games if game.round == round_number]
+        opened = [game for game in games if game.match]
+        missed = [game for game in opened if not game.played]
+        missing = sum(points(game).count(LOSS) for game in missed)
+        if missing < 2 or 2 * len(missed) <= len(opened):
+            break
+        void += [game for game in games if not game.played]
+        if len(missed) < len(opened):
+            break
+    return void

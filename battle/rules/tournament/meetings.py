@@ -9,5 +9,8 @@ WIN, DRAW, LOSS = 1.0, 0.5, 0.0
 class Meeting(NamedTuple):
     """A pairing that has been decided, with each player's points."""
 
+    round: int
     players: Pairing
     points: tuple[float, ...]
+    # False for a bye or a walkover.
+    played: bool

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from battle.rules.tournament.matchings import cheapest_with_a_future
 from battle.rules.tournament.meetings import Meeting, Pairing
 
 # What is avoided, worst first. Each outweighs all that a round can hold of those below it.
-_SECOND_BYE = 10**22
 _LOPSIDED = 10**18
 _POINTS_APART = 10**12
 _SAME_SIDE_DUE = 10**8
@@ -36,30 +36,35 @@ class _Player:
         return (must, -sum(self.sides), *(-side for side in reversed(self.sides)))
 
 
-def swiss_length(players: int, wanted: int) -> int:
-    """Unless a number is wanted: enough to leave one player unbeaten, and one more."""
-    return wanted or min((players - 1).bit_length() + 1, players - 1 + players % 2)
+def usual_swiss_length(players: int) -> int:
+    """Enough to leave one player unbeaten, and one more."""
+    return (players - 1).bit_length() + 1
 
 
-def swiss_round(seeded: Sequence[int], history: Sequence[Meeting]) -> list[Pairing]:
+def swiss_round(
+    seeded: Sequence[int], history: Sequence[Meeting], rounds_left: int
+) -> list[Pairing]:
     """`seeded` are those to pair, strongest first. Whoever cannot be paired has a bye.
 
-    The leaders' game comes first. If every two of them have met, there is no round.
+    `rounds_left` includes this one. The leaders' game comes first. If every two of them have met,
+    there is no round.
     """
-    # Only the process that pairs need load it.
-    from rustworkx import PyGraph, max_weight_matching
-
     players = sorted(_players(seeded, history), key=lambda player: -player.half_points)
-    costs = _costs(players)
+    costs, count = _costs(players), len(players)
     if not costs:
         return []
-    if len(players) % 2:
-        costs |= {(place, len(players)): _bye_cost(players, place) for place in range(len(players))}
-    graph: PyGraph[None, int] = PyGraph()
-    ceiling = max(costs.values()) + 1
-    graph.extend_from_weighted_edge_list([(*pair, ceiling - cost) for pair, cost in costs.items()])
-    matching = max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    pairs = sorted(sorted(pair) for pair in matching if len(players) not in pair)
+    # In an odd field the bye is one more opponent, whom only those with the fewest byes can meet.
+    fewest = min(player.byes for player in players)
+    byes = {
+        (place, count): _bye_cost(players, place)
+        for place, player in enumerate(players)
+        if count % 2 and player.byes == fewest
+    }
+    matching = cheapest_with_a_future(costs | byes, count + count % 2, rounds_left)
+    if len(matching) <= count // 2 and byes:
+        # Not everybody can be placed, and then a game is worth more than a bye.
+        matching = cheapest_with_a_future(costs, count + 1, 1)
+    pairs = sorted(pair for pair in matching if count not in pair)
     pairings = [_in_order(players[a], players[b], board) for board, (a, b) in enumerate(pairs)]
     paired = {number for pairing in pairings for number in pairing}
     return pairings + [(each.number,) for each in players if each.number not in paired]
@@ -68,7 +73,7 @@ def swiss_round(seeded: Sequence[int], history: Sequence[Meeting]) -> list[Pairi
 def _players(seeded: Sequence[int], history: Sequence[Meeting]) -> list[_Player]:
     players = {number: _Player(number) for number in seeded}
     for meeting in history:
-        for number, points, side in zip(*meeting, (1, -1), strict=False):
+        for number, points, side in zip(meeting.players, meeting.points, (1, -1), strict=False):
             if player := players.get(number):
                 player.half_points += round(2 * points)
                 player.met.update(meeting.players)
@@ -104,7 +109,7 @@ def _bye_cost(players: Sequence[_Player], place: int) -> int:
     player = players[place]
     # As if the bye were somebody a point below the last.
     apart = player.half_points - players[-1].half_points + 2
-    return _SECOND_BYE * player.byes + _POINTS_APART * apart**2 + (len(players) - place) * 10**4
+    return _POINTS_APART * apart**2 + (len(players) - place) * 10**4
 
 
 def _in_order(upper: _Player, lower: _Player, board: int) -> Pairing:

@@ -192,18 +192,20 @@ class Rename(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class Profile(_message.Message):
-    __slots__ = ("name", "records", "matches", "ratings", "declared_bot")
+    __slots__ = ("name", "records", "matches", "ratings", "declared_bot", "tournaments")
     NAME_FIELD_NUMBER: _ClassVar[int]
     RECORDS_FIELD_NUMBER: _ClassVar[int]
     MATCHES_FIELD_NUMBER: _ClassVar[int]
     RATINGS_FIELD_NUMBER: _ClassVar[int]
     DECLARED_BOT_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENTS_FIELD_NUMBER: _ClassVar[int]
     name: str
     records: _containers.RepeatedCompositeFieldContainer[Record]
     matches: _containers.RepeatedCompositeFieldContainer[PastMatch]
     ratings: _containers.RepeatedCompositeFieldContainer[GameRating]
     declared_bot: bool
-    def __init__(self, name: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., matches: _Optional[_Iterable[_Union[PastMatch, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[GameRating, _Mapping]]] = ..., declared_bot: _Optional[bool] = ...) -> None: ...
+    tournaments: _containers.RepeatedCompositeFieldContainer[OwnTournament]
+    def __init__(self, name: _Optional[str] = ..., records: _Optional[_Iterable[_Union[Record, _Mapping]]] = ..., matches: _Optional[_Iterable[_Union[PastMatch, _Mapping]]] = ..., ratings: _Optional[_Iterable[_Union[GameRating, _Mapping]]] = ..., declared_bot: _Optional[bool] = ..., tournaments: _Optional[_Iterable[_Union[OwnTournament, _Mapping]]] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ("value", "provisional")
@@ -254,7 +256,7 @@ class Record(_message.Message):
     def __init__(self, game: _Optional[str] = ..., against_bots: _Optional[bool] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ..., draws: _Optional[int] = ..., score: _Optional[int] = ..., captures: _Optional[int] = ...) -> None: ...
 
 class PastMatch(_message.Message):
-    __slots__ = ("id", "rules", "names", "you", "result", "ended_at", "room")
+    __slots__ = ("id", "rules", "names", "you", "result", "ended_at", "room", "fixture")
     ID_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
     NAMES_FIELD_NUMBER: _ClassVar[int]
@@ -262,6 +264,7 @@ class PastMatch(_message.Message):
     RESULT_FIELD_NUMBER: _ClassVar[int]
     ENDED_AT_FIELD_NUMBER: _ClassVar[int]
     ROOM_FIELD_NUMBER: _ClassVar[int]
+    FIXTURE_FIELD_NUMBER: _ClassVar[int]
     id: str
     rules: str
     names: _containers.RepeatedScalarFieldContainer[str]
@@ -269,7 +272,8 @@ class PastMatch(_message.Message):
     result: Result
     ended_at: str
     room: str
-    def __init__(self, id: _Optional[str] = ..., rules: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., you: _Optional[int] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., ended_at: _Optional[str] = ..., room: _Optional[str] = ...) -> None: ...
+    fixture: Fixture
+    def __init__(self, id: _Optional[str] = ..., rules: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., you: _Optional[int] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., ended_at: _Optional[str] = ..., room: _Optional[str] = ..., fixture: _Optional[_Union[Fixture, _Mapping]] = ...) -> None: ...
 
 class LinkDevice(_message.Message):
     __slots__ = ("page",)
@@ -740,13 +744,16 @@ class CoopWin(_message.Message):
     def __init__(self, points: _Optional[int] = ..., saved: _Optional[bool] = ...) -> None: ...
 
 class TournamentRequest(_message.Message):
-    __slots__ = ("id", "create", "watch", "join", "withdraw", "start", "cancel", "remove")
+    __slots__ = ("id", "create", "watch", "join", "withdraw", "withdraw_and_join", "start", "skip_break", "finish", "cancel", "remove")
     ID_FIELD_NUMBER: _ClassVar[int]
     CREATE_FIELD_NUMBER: _ClassVar[int]
     WATCH_FIELD_NUMBER: _ClassVar[int]
     JOIN_FIELD_NUMBER: _ClassVar[int]
     WITHDRAW_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAW_AND_JOIN_FIELD_NUMBER: _ClassVar[int]
     START_FIELD_NUMBER: _ClassVar[int]
+    SKIP_BREAK_FIELD_NUMBER: _ClassVar[int]
+    FINISH_FIELD_NUMBER: _ClassVar[int]
     CANCEL_FIELD_NUMBER: _ClassVar[int]
     REMOVE_FIELD_NUMBER: _ClassVar[int]
     id: str
@@ -754,10 +761,13 @@ class TournamentRequest(_message.Message):
     watch: Switch
     join: Empty
     withdraw: Empty
+    withdraw_and_join: Empty
     start: Empty
+    skip_break: Empty
+    finish: Empty
     cancel: Empty
     remove: int
-    def __init__(self, id: _Optional[str] = ..., create: _Optional[_Union[NewTournament, _Mapping]] = ..., watch: _Optional[_Union[Switch, _Mapping]] = ..., join: _Optional[_Union[Empty, _Mapping]] = ..., withdraw: _Optional[_Union[Empty, _Mapping]] = ..., start: _Optional[_Union[Empty, _Mapping]] = ..., cancel: _Optional[_Union[Empty, _Mapping]] = ..., remove: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., create: _Optional[_Union[NewTournament, _Mapping]] = ..., watch: _Optional[_Union[Switch, _Mapping]] = ..., join: _Optional[_Union[Empty, _Mapping]] = ..., withdraw: _Optional[_Union[Empty, _Mapping]] = ..., withdraw_and_join: _Optional[_Union[Empty, _Mapping]] = ..., start: _Optional[_Union[Empty, _Mapping]] = ..., skip_break: _Optional[_Union[Empty, _Mapping]] = ..., finish: _Optional[_Union[Empty, _Mapping]] = ..., cancel: _Optional[_Union[Empty, _Mapping]] = ..., remove: _Optional[int] = ...) -> None: ...
 
 class NewTournament(_message.Message):
     __slots__ = ("title", "rules", "turn_seconds", "system", "open_to", "rounds", "break_seconds")
@@ -778,7 +788,7 @@ class NewTournament(_message.Message):
     def __init__(self, title: _Optional[str] = ..., rules: _Optional[str] = ..., turn_seconds: _Optional[int] = ..., system: _Optional[str] = ..., open_to: _Optional[str] = ..., rounds: _Optional[int] = ..., break_seconds: _Optional[int] = ...) -> None: ...
 
 class Tournament(_message.Message):
-    __slots__ = ("id", "title", "rules", "turn_seconds", "system", "open_to", "break_seconds", "organiser", "phase", "round", "rounds", "break_left_ms", "joinable", "standings", "games", "you", "yours", "removed")
+    __slots__ = ("id", "title", "rules", "turn_seconds", "system", "open_to", "break_seconds", "organiser", "phase", "round", "rounds", "break_left_ms", "joinable", "standings", "games", "you", "yours", "removed", "waits_for")
     ID_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
@@ -797,6 +807,7 @@ class Tournament(_message.Message):
     YOU_FIELD_NUMBER: _ClassVar[int]
     YOURS_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
+    WAITS_FOR_FIELD_NUMBER: _ClassVar[int]
     id: str
     title: str
     rules: str
@@ -815,7 +826,28 @@ class Tournament(_message.Message):
     you: int
     yours: bool
     removed: bool
-    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., rules: _Optional[str] = ..., turn_seconds: _Optional[int] = ..., system: _Optional[str] = ..., open_to: _Optional[str] = ..., break_seconds: _Optional[int] = ..., organiser: _Optional[str] = ..., phase: _Optional[str] = ..., round: _Optional[int] = ..., rounds: _Optional[int] = ..., break_left_ms: _Optional[int] = ..., joinable: _Optional[bool] = ..., standings: _Optional[_Iterable[_Union[Entrant, _Mapping]]] = ..., games: _Optional[_Iterable[_Union[TournamentGame, _Mapping]]] = ..., you: _Optional[int] = ..., yours: _Optional[bool] = ..., removed: _Optional[bool] = ...) -> None: ...
+    waits_for: str
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., rules: _Optional[str] = ..., turn_seconds: _Optional[int] = ..., system: _Optional[str] = ..., open_to: _Optional[str] = ..., break_seconds: _Optional[int] = ..., organiser: _Optional[str] = ..., phase: _Optional[str] = ..., round: _Optional[int] = ..., rounds: _Optional[int] = ..., break_left_ms: _Optional[int] = ..., joinable: _Optional[bool] = ..., standings: _Optional[_Iterable[_Union[Entrant, _Mapping]]] = ..., games: _Optional[_Iterable[_Union[TournamentGame, _Mapping]]] = ..., you: _Optional[int] = ..., yours: _Optional[bool] = ..., removed: _Optional[bool] = ..., waits_for: _Optional[str] = ...) -> None: ...
+
+class OwnTournament(_message.Message):
+    __slots__ = ("id", "title", "phase", "round", "changed_at", "yours", "status", "rank")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_AT_FIELD_NUMBER: _ClassVar[int]
+    YOURS_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    title: str
+    phase: str
+    round: int
+    changed_at: str
+    yours: bool
+    status: str
+    rank: int
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., phase: _Optional[str] = ..., round: _Optional[int] = ..., changed_at: _Optional[str] = ..., yours: _Optional[bool] = ..., status: _Optional[str] = ..., rank: _Optional[int] = ...) -> None: ...
 
 class Entrant(_message.Message):
     __slots__ = ("number", "name", "bot", "status", "away", "rank", "points", "buchholz", "sonneborn_berger", "wins", "draws", "losses", "results", "rating")

@@ -4,6 +4,7 @@ from tests.matches.rooms.harness import RoomsTestCase
 
 # Enough for the director to look twice, and the feed to follow.
 MOMENT = 1.6
+AWAY = 30
 
 
 def ask(client, code, **request):
@@ -56,6 +57,15 @@ class TournamentTestCase(RoomsTestCase):
         for client in losers:
             client.send(resign={})
         self.world.wait(MOMENT)
+
+    def leave(self, *numbers):
+        for number in numbers:
+            self.players[number - 1].hang_up()
+            self.players[number - 1].room = None
+
+    def come_back(self, *numbers):
+        for number in numbers:
+            self.players[number - 1] = self.world.resume(self.players[number - 1])
 
     def crash(self, down_for=0):
         self.world.crash(down_for)

@@ -2,16 +2,14 @@ from functools import partial
 from itertools import count
 from random import Random
 
-from twisted.internet.defer import execute
+from twisted.internet.defer import Deferred, execute
 
 from battle.common.refusal import Refusal
 from battle.database.interfaces import Fenced
 from battle.matches.tournaments.director import Director
 from battle.matches.tournaments.limits import MAX_ROOM_FAILURES
 from tests.matches.rooms.harness import InlinePool
-from tests.matches.tournaments.rig import MOMENT, TournamentTestCase, ask, playing
-
-AWAY = 30
+from tests.matches.tournaments.rig import AWAY, MOMENT, TournamentTestCase, ask, playing
 
 
 class RoundTests(TournamentTestCase):
@@ -84,6 +82,45 @@ class RoundTests(TournamentTestCase):
         self.finish_round()
         self.assertEqual((self.shown["phase"], self.shown["rounds"]), ("finished", 1))
 
+    def test_it_shows_the_rounds_that_can_be_played_and_latecomers_add_to_them(self):
+        self.begin(4, rounds=9)
+        self.assertEqual(self.shown["rounds"], 3)
+        self.assertEqual(ask(self.enter("5"), self.code, watch={})["rounds"], 5)
+
+    def test_a_pairing_that_crosses_a_cancellation_or_a_finish_is_dropped(self):
+        for request, phase in (("cancel", "cancelled"), ("finish", "finished")):
+            for pairings in ([(1, 2)], []):
+                self.world, pairing = self.make_world(), Deferred()
+                self.open(2)
+                self.patch(InlinePool, "run", lambda *_, pairing=pairing: pairing)
+                self.start()
+                ask(self.organiser, self.code, **{request: {}})
+                pairing.callback(pairings)
+                self.patch(InlinePool, "run", lambda *_: execute(list))
+                self.world.wait(MOMENT)
+                self.assertEqual((self.shown["phase"], self.games()), (phase, []))
+
+    def test_a_restart_in_a_break_keeps_the_countdown_true(self):
+        for down_for, away_for, expected in ((10, 0, 108), (200, 5, 30)):
+            self.world = self.make_world()
+            self.begin(2, breakSeconds=120)
+            self.world.crash(down_for)
+            self.world.wait(away_for)
+            self.come_back(1, 2)
+            self.world.wait(MOMENT)
+            left = ask(self.players[0], self.code, watch={})["breakLeftMs"] / 1000
+            self.assertLess(abs(left - expected), 2)
+            self.world.wait(left - 1)
+            self.assertFalse(playing(self.players[0]))
+            self.world.wait(MOMENT)
+            self.assertTrue(playing(self.players[0]))
+
+    def test_a_date_that_is_set_back_does_not_lengthen_a_break(self):
+        one, _ = self.begin(2, breakSeconds=10)
+        self.world.date_error = -3600
+        self.world.wait(10 + MOMENT)
+        self.assertTrue(playing(one))
+
     def test_a_pairing_that_is_refused_is_tried_again(self):
         def busy(*_):
             raise Refusal("busy", "")
@@ -120,6 +157,14 @@ class AbsenceTests(TournamentTestCase):
         self.assertEqual((self.shown["phase"], self.column("points")), ("finished", [3, 2, 1, 0]))
         reasons = [reason for reason, _ in self.games() if reason != "resigned"]
         self.assertEqual(reasons, ["away", "absent", "absent"])
+
+    def test_running_out_of_time_is_missing_a_game(self):
+        self.begin(4, turnSeconds=5)
+        self.leave(4)
+        self.finish_round()
+        self.world.wait(5)
+        self.assertEqual(self.games()[1], ("timeout", 2))
+        self.assertEqual(self.column("results")[3], "0-")
 
     def test_two_no_shows_both_lose(self):
         _, two, _, four = self.open(4, rounds=1)
@@ -244,7 +289,7 @@ class FaultTests(TournamentTestCase):
         self.open(6, system="round-robin")
         first, rng = self.world.lobby.tournaments.director, Random(1)
         parts = (first._store, first._changes, first._reader, first._seating, first._pool)
-        second = Director(self.world.clock, *parts)
+        second = Director(self.world.clock, first._wall_time, *parts)
         self.organiser.post(tournament={"id": self.code, "start": {}})
         while self.shown["phase"] != "finished":
             for director in rng.sample([first, second], 2):

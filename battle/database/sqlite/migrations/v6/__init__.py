@@ -2,12 +2,13 @@
 
 from types import ModuleType
 
-from battle.database.sqlite.migrations.v6 import attendance, names, students
+from battle.database.sqlite.migrations.v6 import attendance, names, students, tournaments
 
 PARTS: tuple[ModuleType, ...] = (
     names,
     attendance,
     students,
+    tournaments,
 )
 
 FUNCTIONS = ()
