@@ -2,23 +2,25 @@
 
 import os
 import shutil
-import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
+from battle.admin import manifest
+from battle.admin.data_files import USES_POSTGRESQL, data_files
 from battle.common.refusal import Refusal
 from battle.common.whole_file import sync
 from battle.coop.files import game_file, leaderboard_file, log_file
 from battle.coop.files.season_files import season_paths
 from battle.database.sqlite.database import FILE_NAME as DATABASE
-from battle.database.sqlite.database import read_only
+from battle.database.sqlite.database import copy_file
 
 
 def check_target(target: Path) -> None:
     try:
-        if target.exists() and any(target.iterdir()):
+        # What is left of an attempt that failed may be replaced.
+        if target.exists() and set(target.iterdir()) - set(manifest.unfinished_folders(target)):
             raise Refusal("bad_backup", f"{target} is not empty. Name a new folder.")
     except OSError as error:
         raise _failed(target, error) from None
@@ -27,26 +29,37 @@ def check_target(target: Path) -> None:
 def copy_data(
     source: Path, target: Path, with_database: bool, progress: Callable[[str], None]
 ) -> list[Path]:
-    """The files are made aside, so that a copy that fails leaves nothing that looks like one."""
+    """Until the copy is whole its draft folder stays, which keeps a server from starting on it."""
     try:
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix="unfinished-", dir=target) as name:
-            draft = Path(name)
-            progress("Copying the co-op game, its leaderboards and its log")
-            _copy_coop(source, draft)
-            if with_database:
-                progress(f"Copying {DATABASE}")
-                with closing(read_only(source / DATABASE)) as reader:
-                    # One read of one moment. The online backup starts again after every write.
-                    reader.execute("VACUUM INTO ?", (str(draft / DATABASE),))
-            for file in draft.iterdir():
-                file.chmod(0o600)
-                sync(file)
+        draft = Path(mkdtemp(prefix=manifest.UNFINISHED, dir=target))
+        try:
+            _fill(draft, source, with_database, progress)
             files = [file.replace(target / file.name) for file in sorted(draft.iterdir())]
+        finally:
+            # The disk may be the server's own, and full.
+            for file in data_files(draft):
+                file.unlink()
+        manifest.write_manifest(target, files)
+        for folder in manifest.unfinished_folders(target):
+            shutil.rmtree(folder)
         sync(target)
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise _failed(target, error) from None
     return files
+
+
+def _fill(draft: Path, source: Path, with_database: bool, progress: Callable[[str], None]) -> None:
+    progress("Copying the co-op game, its leaderboards and its log")
+    _copy_coop(source, draft)
+    if with_database:
+        progress(f"Copying {DATABASE}")
+        copy_file(source / DATABASE, draft / DATABASE)
+    else:
+        (draft / USES_POSTGRESQL).touch()
+    for file in draft.iterdir():
+        file.chmod(0o600)
+        sync(file)
 
 
 def _copy_coop(source: Path, draft: Path) -> None:
@@ -58,6 +71,8 @@ def _copy_coop(source: Path, draft: Path) -> None:
         shutil.copyfile(path, draft / path.name)
     while not _copy_log(source / log_file.FILE_NAME, draft):
         pass
+    if (source / log_file.DROPPED).exists():
+        (draft / log_file.DROPPED).touch()
 
 
 def _copy_log(log: Path, draft: Path) -> bool:
@@ -78,6 +93,6 @@ def _copy_log(log: Path, draft: Path) -> bool:
     return True
 
 
-def _failed(target: Path, error: Exception) -> Refusal:
-    cause = getattr(error, "strerror", None) or error
+def _failed(target: Path, error: OSError) -> Refusal:
+    cause = error.strerror or error
     return Refusal("bad_backup", f"Cannot make a backup in {target}: {cause}.")

@@ -11,7 +11,7 @@ from typing import Any
 from battle.admin import requests as r
 from battle.admin.client import Declined, calling
 from battle.cli import admin_reports
-from battle.cli.data_dir import add_data_dir, existing_data_dir
+from battle.cli.data_dir import add_data_dir, coop_data_dir, existing_data_dir
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.rules.coop.boards import MAX_BOARD_BYTES, read_board
@@ -154,7 +154,7 @@ def _back_up(arguments: Namespace) -> dict[str, Any]:
     # The store's libraries would triple the time that every other command takes to start.
     from battle.admin import backup
 
-    source, target = existing_data_dir(arguments), Path(arguments.target).expanduser().absolute()
+    source, target = coop_data_dir(arguments), Path(arguments.target).expanduser().absolute()
     backup.check_target(target)
     if sys.platform != "win32":
         # On a small machine the copying would take a core from the players.

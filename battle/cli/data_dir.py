@@ -2,8 +2,12 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
+from battle.admin import requests
+from battle.admin.client import calling
+from battle.admin.data_files import NO_COOP_GAME
 from battle.common.data_directory import find_data_dir
 from battle.common.refusal import Refusal
 
@@ -25,3 +29,20 @@ def existing_data_dir(arguments: Namespace) -> Path:
             "Name the server's with --data-dir.",
         ) from None
     return directory
+
+
+def coop_data_dir(arguments: Namespace) -> Path:
+    """Of several nodes, only one has the co-op game's files."""
+    directory = existing_data_dir(arguments)
+    if not (directory / NO_COOP_GAME).exists():
+        return directory
+    where = "the node that is started with --listen or --broadcast"
+    with suppress(Refusal), calling(directory, requests.Status(), lambda _: None) as status:
+        for node in status["otherNodes"]:
+            if node["names"] is not None:
+                where = f"{node['host']}, with --data-dir {node['storage']['dataDir']}"
+    raise Refusal(
+        "no_coop_game",
+        f"The node of {directory} has no co-op game, nor its leaderboard and log. "
+        f"Run this on {where}.",
+    )

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from battle.cli.columns import columns
-from battle.cli.data_dir import add_data_dir, existing_data_dir
+from battle.cli.data_dir import add_data_dir, coop_data_dir, existing_data_dir
 from battle.cli.database_url import add_database, database_url
 from battle.cli.formats import add_formats, print_records, wants_records
 from battle.common.refusal import Refusal
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.by or arguments.bots:
         raise Refusal("bad_option", f"--by and --bots need --game {' or '.join(GAME_NAMES)}.")
     else:
-        _print_coop(arguments, directory, url)
+        _print_coop(arguments, coop_data_dir(arguments), url)
     return 0
 
 

@@ -1,15 +1,19 @@
 """`battleship log`: the connection log, oldest entry first."""
 
+import sys
+import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from battle.cli.data_dir import add_data_dir, existing_data_dir
+from battle.cli.data_dir import add_data_dir, coop_data_dir
 from battle.cli.formats import add_formats, print_records, wants_records
 from battle.cli.period import add_period, chosen_period
 from battle.common.dates import iso_date
 from battle.common.names import caseless_key, normal_name
+from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.coop.files.log_file import FILE_NAME, Entry, read_entries
+from battle.coop.files.log_file import FILE_NAME, Entry, has_dropped_parts, read_entries
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,19 +24,40 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    entries = _chosen(arguments)
+    since, until = (None if end is None else iso_date(end) for end in chosen_period(arguments))
+    path = coop_data_dir(arguments) / FILE_NAME
+    entries = _chosen(path, since, until, arguments.name or ())
     if wants_records(arguments):
         print_records(arguments, Entry._fields, (Entry.parse(each)._asdict() for each in entries))
     else:
         for entry in entries:
             print(printable(entry))
+    if has_dropped_parts(path):
+        _say_where_it_begins(path, since, until)
     return 0
 
 
-def _chosen(arguments: Namespace) -> Iterator[str]:
-    since, until = (None if end is None else iso_date(end) for end in chosen_period(arguments))
-    names = {caseless_key(normal_name(name)) for name in arguments.name or ()}
-    for entry in read_entries(existing_data_dir(arguments) / FILE_NAME):
+def _say_where_it_begins(path: Path, since: str | None, until: str | None) -> None:
+    """Asking for a time that has been dropped is an error, since the answer would mislead."""
+    begins = next(
+        (Entry.parse(each).date for each in read_entries(path)), iso_date(int(time.time()))
+    )
+    notice = (
+        f"The log begins at {printable(begins)}: its older parts were dropped to make room. "
+        "`battleship marks` still counts those days."
+    )
+    sys.stdout.flush()
+    if any(end and end < begins for end in (since, until)):
+        raise Refusal("log_incomplete", notice)
+    if since is None:
+        print(notice, file=sys.stderr)
+
+
+def _chosen(
+    path: Path, since: str | None, until: str | None, typed: Iterable[str]
+) -> Iterator[str]:
+    names = {caseless_key(normal_name(name)) for name in typed}
+    for entry in read_entries(path):
         when, name, _ = Entry.parse(entry)
         in_time = (since or when) <= when <= (until or when)
         if in_time and (not names or caseless_key(name) in names):

@@ -21,6 +21,7 @@ COMMANDS = {
     "leaderboard": "Print a leaderboard from the data directory.",
     "marks": "Print what each student did, from the data directory.",
     "log": "Print the connection log from the data directory.",
+    "restore": "Put a backup in the place of a stopped server's data.",
     "migrate": "Copy a stopped server's matches.db into PostgreSQL.",
     "layout": "Generate, validate or replay a fleet layout.",
     "arena": "Measure a bot over many games.",

@@ -11,6 +11,8 @@ from platformdirs import user_state_path
 
 from battle.common.refusal import Refusal
 
+LOCK = "lock"
+
 
 def find_data_dir(given: str | None, environment: Mapping[str, str]) -> Path:
     chosen = (
@@ -34,15 +36,20 @@ def default_data_dir_of(uid: int, home: Path) -> Path:
 
 
 def claim_data_dir(directory: Path) -> BinaryIO:
-    """Create and lock it. The lock lasts until the file is closed or the process ends."""
+    """Create and lock it. The lock lasts until the file is closed or the process ends.
+
+    The directory may be open to all, and game.json shows the ships. So from here on, every file
+    that the process makes is private to its user.
+    """
     import fcntl  # Windows lacks it, and there the commands that only read still find the data.
 
+    os.umask(0o077)
     try:
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Otherwise the first win would be the first to find out.
         if not os.access(directory, os.W_OK | os.X_OK, effective_ids=True):
             raise PermissionError(errno.EACCES, "it is not writable")
-        lock = (directory / "lock").open("ab")
+        lock = (directory / LOCK).open("ab")
     except OSError as error:
         reason = "it is not a directory" if isinstance(error, FileExistsError) else error.strerror
         raise Refusal(
@@ -58,3 +65,15 @@ def claim_data_dir(directory: Path) -> BinaryIO:
             "Stop it, or give this one its own with --data-dir.",
         ) from None
     return lock
+
+
+def is_in_use(directory: Path) -> bool:
+    """Whether a server has claimed it. This writes nothing."""
+    import fcntl
+
+    try:
+        with (directory / LOCK).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

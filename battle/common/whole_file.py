@@ -1,7 +1,9 @@
 """Replacing a file without ever leaving half of one."""
 
 import os
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -12,7 +14,7 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         with draft.open("wb") as file:
             file.writelines(chunks)
             file.flush()
-            os.fsync(file.fileno())
+            _sync_descriptor(file.fileno())
         draft.replace(path)
     except OSError:
         draft.unlink(missing_ok=True)
@@ -31,6 +33,17 @@ def sync(path: Path) -> None:
     """A file or a directory."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _sync_descriptor(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _sync_descriptor(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync leaves the data in the drive's cache. Some file systems offer nothing better.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)

@@ -98,3 +98,13 @@ def test_with_no_command_the_commands_are_listed(words, command, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(words)
     assert command in capsys.readouterr().err
+
+
+def test_a_log_that_has_dropped_parts_says_where_it_begins(run, tmp_path, capsys):
+    run("log", "--since=2020-01-01")
+    append_entries(tmp_path / "logs.txt", ["2026-10-01T10:00:00Z: flood - WIN"], 10, 1)
+    for period in ("--since=2026-09-01", "--until=2026-09-02"):
+        assert "The log begins at 2026-10-01T10:00:00Z" in run("log", period, status=1)
+    assert "flood" in run("log", "--since=2026-10-01T10:00Z")
+    assert main(["log", f"--data-dir={tmp_path}"]) == 0
+    assert "The log begins at 2026-10-01T10:00:00Z" in capsys.readouterr().err

@@ -1,5 +1,6 @@
 """What differs on other systems and for other users, as far as Linux can stand in for them."""
 
+import fcntl
 import os
 import pwd
 import resource
@@ -12,6 +13,8 @@ import pytest
 from twisted.scripts.twistd import ServerOptions
 
 from battle.cli.main import COMMANDS
+from battle.common.whole_file import replace_file
+from battle.database.sqlite.database import SqliteDatabase
 from battle.service import tap
 from battle.service.open_files import raise_open_file_limit
 from battle.service.options import read_settings
@@ -99,3 +102,22 @@ def test_under_uid_the_default_data_directory_is_that_users(data_dir_under, monk
 
 def test_under_uid_a_state_directory_that_is_already_theirs_is_kept(data_dir_under, tmp_path):
     assert data_dir_under(os.getuid()) == tmp_path / "battleship"
+
+
+def test_on_macos_the_drive_s_cache_is_emptied_where_the_file_system_can(tmp_path, monkeypatch):
+    database = SqliteDatabase(tmp_path / "matches.db")
+    assert database.connection.execute("PRAGMA fullfsync").fetchone() == (1,)
+    database.close()
+    calls = []
+
+    def only_once(descriptor, command):
+        if calls:
+            raise OSError("not supported")
+        calls.append(command)
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", only_once)
+    monkeypatch.setattr(os, "fsync", lambda _: calls.append("plain"))
+    replace_file(tmp_path / "file", [b"saved"])
+    assert calls == ["full", "plain"]

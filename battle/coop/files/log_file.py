@@ -11,6 +11,10 @@ from battle.common.whole_file import blot_out, replace_file
 from battle.wire.generated.request_pb2 import Logs
 
 FILE_NAME = "logs.txt"
+# An empty file, made when the first part is dropped.
+DROPPED = "logs.txt.dropped"
+# Earlier releases made no such file. This is the oldest part that they kept, unless told otherwise.
+_OLDEST_USUAL_PART = "logs.txt.9"
 # A date, the longest name in UTF-8 and an event fit well within this.
 MAX_ENTRY_BYTES = 256
 
@@ -80,11 +84,17 @@ def _ending(name: str) -> re.Pattern[bytes]:
     return re.compile(rb"Z: %b - [A-Z]+(?:\n|\Z)" % re.escape(name.encode()))
 
 
+def has_dropped_parts(path: Path) -> bool:
+    is_full = log_parts(path)[:1] == [path.with_name(_OLDEST_USUAL_PART)]
+    return is_full or path.with_name(DROPPED).exists()
+
+
 def _rotate(path: Path, parts: int) -> None:
     for age, part in sorted(_parts_by_age(path).items(), reverse=True):
         if age + 1 < parts:
             part.replace(path.with_name(f"{path.name}.{age + 1}"))
         else:
+            path.with_name(DROPPED).touch()
             part.unlink()
 
 

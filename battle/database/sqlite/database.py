@@ -3,9 +3,11 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from twisted.logger import Logger
 
 from battle.common.refusal import Refusal
 from battle.database.sql.accounts import SqlAccounts
@@ -15,6 +17,12 @@ from battle.database.sql.seasons import SqlSeasons
 from battle.database.sql.statements import Switch
 from battle.database.sql.tournaments import SqlTournaments
 from battle.database.sqlite import scrubbing
+from battle.database.sqlite.journal import (
+    has_foreign_journal,
+    journal_of,
+    read_only,
+    undo_interrupted_migration,
+)
 from battle.database.sqlite.migrations import SCHEMA_VERSION, migrate
 from battle.database.sqlite.room_log import SqliteRoomLog
 
@@ -24,6 +32,8 @@ APPLICATION_ID = int.from_bytes(b"BTSH")
 CHECKED_AT_START_BYTES = 16 * 1024 * 1024
 # With less free than this, SQLite's "disk I/O error" means that the disk is full.
 FULL_DISK_BYTES = 1024 * 1024
+
+_log = Logger()
 
 
 class SqliteDatabase:
@@ -37,14 +47,23 @@ class SqliteDatabase:
         with self.opening():
             if not path.exists():
                 _create(path)
-            self._checked = self._admit()
+            undo_interrupted_migration(path)
+            version = _version_if_ours(path)
+            self._checked = (
+                version < SCHEMA_VERSION or path.stat().st_size <= CHECKED_AT_START_BYTES
+            )
+            if self._checked:
+                _check_pages(path)
             self.connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            self.connection.execute("PRAGMA journal_mode = WAL")
             self.connection.execute("PRAGMA synchronous = FULL")
+            # On macOS a plain fsync leaves the data in the drive's cache. Others ignore this.
+            self.connection.execute("PRAGMA fullfsync = ON")
             self.connection.execute("PRAGMA temp_store = MEMORY")
             self.connection.create_function("least", 2, min, deterministic=True)
             self.connection.execute("PRAGMA secure_delete = ON")
-            migrate(self.connection)
+            if version < SCHEMA_VERSION:
+                self._migrate(version)
+            self.connection.execute("PRAGMA journal_mode = WAL")
             # If the disk has no room for this now, the first erasure tries again.
             with suppress(sqlite3.OperationalError):
                 scrubbing.vacuum_once(self.connection)
@@ -114,9 +133,8 @@ class SqliteDatabase:
         if self._checked:
             return
         try:
-            with self.opening(), closing(read_only(self._path)) as reader:
-                reader.set_progress_handler(lambda: not self._checking, 100_000)
-                self._check_pages(reader)
+            with self.opening():
+                _check_pages(self._path, should_stop=lambda: not self._checking)
         except Refusal as refusal:
             if refusal.code == "damaged_database":
                 self._damage = refusal
@@ -127,34 +145,64 @@ class SqliteDatabase:
     def close(self) -> None:
         # Only the last connection to close removes the journal, and only if it may write.
         self._reader.close()
+        # See journal.py. If a command is reading the file just now, it stays in WAL mode.
+        with suppress(sqlite3.Error):
+            self.connection.execute("PRAGMA journal_mode = DELETE")
         self.connection.close()
 
-    def _admit(self) -> bool:
-        """Refuse a file that is not ours to write to, and say whether all of it was checked."""
-        path = self._path
-        with closing(read_only(self._path)) as reader:
-            if reader.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-                raise _damaged(path, "it is empty, or some other program's")
-            (version,) = reader.execute("PRAGMA user_version").fetchone()
-            if version > SCHEMA_VERSION:
-                raise Refusal(
-                    "newer_database",
-                    f"{path} has version {version}, and this server reads up to {SCHEMA_VERSION}. "
-                    "It has been left as it is: upgrade the server, or restore an older backup.",
-                )
-            if version == SCHEMA_VERSION and path.stat().st_size > CHECKED_AT_START_BYTES:
-                return False
-            self._check_pages(reader)
-            return True
+    def _migrate(self, version: int) -> None:
+        if version:
+            _log.info(
+                "Migrating {name} from version {old} to {new}, which earlier releases cannot read.",
+                name=self.name,
+                old=version,
+                new=SCHEMA_VERSION,
+            )
+        # See journal.py.
+        self.connection.execute("PRAGMA journal_mode = DELETE")
+        migrate(self.connection)
 
-    def _check_pages(self, reader: sqlite3.Connection) -> None:
+
+def _version_if_ours(path: Path) -> int:
+    """Refuse a file that is not ours to write to."""
+    with closing(read_only(path)) as reader:
+        if reader.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
+            raise _damaged(path, "it is empty, or some other program's")
+        (version,) = reader.execute("PRAGMA user_version").fetchone()
+    if version > SCHEMA_VERSION:
+        raise Refusal(
+            "newer_database",
+            f"{path} has version {version}, and this server reads up to {SCHEMA_VERSION}. "
+            "It has been left as it is: upgrade the server, or restore an older backup.",
+        )
+    return int(version)
+
+
+def _check_pages(path: Path, should_stop: Callable[[], bool] = lambda: False) -> None:
+    with closing(read_only(path)) as reader:
+        reader.set_progress_handler(should_stop, 100_000)
         (verdict,) = reader.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise _damaged(self._path, " ".join(verdict.split()))
+    if verdict != "ok":
+        raise _damaged(path, " ".join(verdict.split()))
 
 
-def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+def check_file(path: Path) -> None:
+    """Refuse a file on which a server would not start."""
+    try:
+        _version_if_ours(path)
+        _check_pages(path)
+    except sqlite3.Error as error:
+        raise _damaged(path, str(error)) from None
+
+
+def copy_file(path: Path, copy: Path) -> None:
+    """As it is at one moment, while a server writes to it."""
+    try:
+        with closing(read_only(path)) as reader:
+            # SQLite's online backup would start again after every write.
+            reader.execute("VACUUM INTO ?", (str(copy),))
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from None
 
 
 @contextmanager
@@ -163,7 +211,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.exists():
         raise Refusal("not_found", f"There is no {path}, in which matches and seasons are kept.")
     try:
-        with closing(read_only(path)) as file, closing(sqlite3.connect(":memory:")) as copy:
+        file = read_only(path, without_journal=has_foreign_journal(path))
+        with closing(file), closing(sqlite3.connect(":memory:")) as copy:
             (version,) = file.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
                 raise Refusal("newer_database", f"{path} is from a newer release: upgrade.")
@@ -184,7 +233,7 @@ def _damaged(path: Path, fault: str) -> Refusal:
 
 
 def _create(path: Path) -> None:
-    journal = Path(f"{path}-wal")
+    journal = journal_of(path)
     if journal.exists() and journal.stat().st_size:
         raise _damaged(path, f"it is missing, but {journal.name} is there")
     # Built aside, so that a crash here never leaves something that looks like a lost database.

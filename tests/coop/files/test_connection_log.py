@@ -80,7 +80,10 @@ class ConnectionLogTests(SynchronousTestCase):
         for name in "abcdefg":
             self.connect(name)
         parts = ["logs.txt.2", "logs.txt.1", "logs.txt"]
-        self.assertEqual(sorted(each.name for each in self.directory.iterdir()), parts[::-1])
+        self.assertEqual(
+            sorted(each.name for each in self.directory.iterdir()),
+            [*parts[::-1], "logs.txt.dropped"],
+        )
         entries = [entry for part in parts for entry in self.parsed(part)]
         self.assertEqual([entry.split()[1] for entry in entries], list("cdefg"))
         self.assertEqual(list(read_entries(self.path)), entries)
