@@ -42,6 +42,10 @@ class ReadBans(Order, frozen=True):
     """Read the bans from the database, and disconnect whoever is banned. Answered with how many."""
 
 
+class ReadRoster(Order, frozen=True):
+    """Likewise for the roster, and whoever it does not let in or came by a code since replaced."""
+
+
 # Only the node that has the co-op game answers the next three with anything but None.
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from battle.people.classes.listed import ListedStudent
+
 
 class Request(Struct, frozen=True, tag_field="command", tag=True, forbid_unknown_fields=True):
     pass
@@ -95,6 +97,27 @@ class CancelTournament(Request, frozen=True):
     erase_title: bool = False
 
 
+class LoadRoster(Request, frozen=True):
+    """Refused with "would_shut_out" if it leaves out a student, unless that is allowed."""
+
+    students: list[ListedStudent]
+    may_shut_out: bool = False
+
+
+class ListStudents(Request, frozen=True):
+    pass
+
+
+class NewCodes(Request, frozen=True):
+    """For students by their names or ids, or with None for the whole class."""
+
+    who: list[str] | None
+
+
+class OpenServer(Request, frozen=True):
+    pass
+
+
 AnyRequest = (
     Who
     | Status
@@ -112,4 +135,8 @@ AnyRequest = (
     | Backup
     | ListTournaments
     | CancelTournament
+    | LoadRoster
+    | ListStudents
+    | NewCodes
+    | OpenServer
 )

@@ -18,8 +18,8 @@ from battle.admin.socket_path import FILE_NAME, socket_path
 from battle.common.refusal import Refusal
 from battle.wire.envelopes import Plain
 
-# Room for the largest board, however it is padded and escaped.
-MAX_REQUEST_BYTES = 1024 * 1024
+# Room for the largest roster.
+MAX_REQUEST_BYTES = 16 * 1024 * 1024
 
 _read_request = msgspec.json.Decoder(AnyRequest).decode
 _log = Logger()

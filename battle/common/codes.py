@@ -4,6 +4,8 @@ import secrets
 
 # Without 0 O, 1 I L, 5 S, 6, 8 B, V and Z, each of which looks like another.
 ALPHABET = "ACDEFGHJKMNPQRTUWXY23479"
+# 55 bits. In a class of 5,000, one guess in seven million million is right.
+STUDENT_CODE_LENGTH = 12
 
 
 def random_code(length: int) -> str:
@@ -12,6 +14,11 @@ def random_code(length: int) -> str:
 
 def clean_code(typed: str) -> str:
     return "".join(filter(str.isalnum, typed)).upper()
+
+
+def could_be_student_code(typed: str | bytes) -> bool:
+    code = clean_code(typed) if isinstance(typed, str) else ""
+    return len(code) == STUDENT_CODE_LENGTH and set(code) <= set(ALPHABET)
 
 
 def with_dashes(code: str) -> str:

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from battle.database.devices import SavedDevice
+
+# A student's bot is a player of its own, since being declared a bot cannot be undone. Its id is
+# the student's with this at the end, which no other id has.
+BOT_SUFFIX = "-bot"
+
 
 class SavedStudent(NamedTuple):
     player: str
@@ -30,8 +36,11 @@ class Students(Protocol):
     def enrol(self, students: Sequence[SavedStudent], date: float) -> None:
         """Close the server to all but these. One who is known already keeps their name and code."""
 
+    def add_bot_device(self, student: str, bot_name: str, device: SavedDevice) -> None:
+        """This makes the student's bot too, if there is none yet."""
+
     def open(self) -> None:
         """Let anybody play again."""
 
     def replace_codes(self, code_hashes: dict[str, str], date: float) -> None:
-        """By player. Their devices and other codes go too: whoever had the old code made them."""
+        """By player. Their devices and their bot's go too, since the old code let those in."""

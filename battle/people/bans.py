@@ -9,6 +9,7 @@ from battle.common.dates import iso_date
 from battle.common.lookalikes import imitation_keys
 from battle.common.refusal import Refusal
 from battle.database.moderation import Ban, BanKind
+from battle.database.students import BOT_SUFFIX
 
 # Begins every refusal, so that a client can tell that trying again is no use.
 BANNED = "The operator has banned"
@@ -31,7 +32,8 @@ class Bans:
         self._sizes = {(network.version, network.prefixlen) for network in networks}
 
     def check_player(self, player: str) -> None:
-        self._check("player", player, "banned", "you")
+        for each in (player, player.removesuffix(BOT_SUFFIX)):
+            self._check("player", each, "banned", "you")
 
     def check_name(self, name: str) -> None:
         """A ban holds in any letter case, and against look-alike letters."""

@@ -1,16 +1,28 @@
 """Who may play while a roster closes the server. Each process has one copy, in memory."""
 
 from battle.common.codes import clean_code
+from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
-from battle.database.students import SavedRoster, SavedStudent
+from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
 from battle.people.devices import hash_of
-
-# 55 bits. In a class of 5,000, one guess in seven million million is right.
-STUDENT_CODE_LENGTH = 12
 
 
 def closed_to_strangers() -> Refusal:
-    return Refusal("closed", "This server is closed to all but a class: sign in with your code.")
+    """It never quotes what was typed, which may be a code with one wrong letter."""
+    return Refusal(
+        "closed",
+        "This server is for one class. In place of a name, type the code that your teacher gave "
+        "you: 12 letters and digits, like XXXX-XXXX-XXXX. If you did, check it for a typo.",
+    )
+
+
+def name_of_bot(student_name: str) -> str:
+    """A long name loses its middle, since two students' names may differ only at the end."""
+    suffix = "'s bot"
+    room = MAX_NAME_LENGTH - len(suffix)
+    if len(student_name) > room:
+        student_name = f"{student_name[: room - 9].rstrip()}…{student_name[-8:]}"
+    return student_name + suffix
 
 
 class Roster:
@@ -39,12 +51,13 @@ class Roster:
         return self.closed or bool(self._by_code_hash)
 
     def is_student(self, player: str) -> bool:
-        return player in self._by_player
+        """Or a student's bot."""
+        return player.removesuffix(BOT_SUFFIX) in self._by_player
 
     def admits(self, player: str | None) -> bool:
         if not self.closed or player in self.teachers:
             return True
-        student = self._by_player.get(player or "")
+        student = self._by_player.get((player or "").removesuffix(BOT_SUFFIX))
         return student is not None and student.enrolled
 
     def check_player(self, player: str | None) -> None:

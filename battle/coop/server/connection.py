@@ -1,11 +1,12 @@
 """One TCP connection's life: admission, taking turns, deadlines and closing."""
 
 from twisted.internet.error import ConnectionDone
-from twisted.internet.interfaces import IAddress
+from twisted.internet.interfaces import IAddress, IDelayedCall
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
 from battle.common.addresses import Endpoint, address_key
+from battle.common.codes import could_be_student_code
 from battle.common.refusal import Refusal
 from battle.common.text import counted
 from battle.coop.server import replies
@@ -22,9 +23,10 @@ from battle.coop.server.limits import (
     REQUESTS_PER_TURN,
     STALLED_SECONDS,
 )
-from battle.coop.server.requests import read_request
+from battle.coop.server.requests import Asked, read_request
 from battle.coop.server.sockets import acknowledge_now, tuned_socket
 from battle.people.attendance import HUNG_UP, LINE_LOST
+from battle.people.guesses import SLOW_ANSWER_SECONDS
 from battle.wire.sender import Sender
 
 _CROWDED_OUT = (
@@ -38,6 +40,7 @@ class CoopConnection(DiagnosingProtocol):
     over = "co-op"
     # Empty until we close it.
     closing_reason = ""
+    _slow_answer: IDelayedCall | None = None
 
     def __init__(
         self,
@@ -98,10 +101,30 @@ class CoopConnection(DiagnosingProtocol):
     def frame_received(self, body: bytes) -> None:
         if self._proxied and not self._admit_real_peer():
             return
-        conversation = self.conversation
-        conversation.request_received(read_request(body))
+        conversation, request = self.conversation, read_request(body)
+        if not conversation.name and self._is_slowed_guess(request):
+            self.hold_frames()
+            self._slow_answer = self._coop.clock.callLater(
+                SLOW_ANSWER_SECONDS, self._answer_slowly, request
+            )
+            return
+        conversation.request_received(request)
         if conversation.name and not self._cut_at_deadline:
             self._restart_idle_time()
+
+    def _is_slowed_guess(self, request: Asked) -> bool:
+        return (
+            self._coop.gate.roster.has_codes
+            and could_be_student_code(request.name)
+            and self._coop.guesses.is_slowed(self.address)
+        )
+
+    def _answer_slowly(self, request: Asked) -> None:
+        self._slow_answer = None
+        self.conversation.request_received(request)
+        if self.name and not self._cut_at_deadline:
+            self._restart_idle_time()
+        self.release_frames()
 
     def frame_incomplete(self, begun: bytes) -> None:
         if self._socket is not None:
@@ -161,7 +184,7 @@ class CoopConnection(DiagnosingProtocol):
         return Sender(self.transport, self)
 
     def _has_begun(self) -> bool:
-        return self.conversation.has_begun
+        return self.conversation.has_begun or self._slow_answer is not None
 
     def _refuse_frame(self, reason: str) -> None:
         self.conversation.refuse_frame(reason)
@@ -217,6 +240,9 @@ class CoopConnection(DiagnosingProtocol):
 
     def _withdraw(self) -> None:
         self.discard_frames()
+        if self._slow_answer is not None:
+            self._slow_answer.cancel()
+            self._slow_answer = None
         self.conversation.leave()
 
     def _restart_idle_time(self) -> None:

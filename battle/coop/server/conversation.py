@@ -40,6 +40,8 @@ class Conversation:
 
     def __init__(self, coop: CoopHost, connection: Line, pushes: bool) -> None:
         self.name = ""
+        # The player's id, if they gave a student's code.
+        self.student = ""
         self.last_error = ""
         self._coop = coop
         self._connection = connection
@@ -156,7 +158,9 @@ class Conversation:
                 f"You already sent NAME, and are {self.name}. Reconnect to use another name.",
             )
         try:
-            self.name = self._coop.log_in(request.name, self._connection.address)
+            name, student = self._coop.identify(request.name, self._connection.address)
+            self.name = self._coop.log_in(name, self._connection.address, student)
+            self.student = student
         except Refusal as refusal:
             self._name_refusal = refusal.message
             raise

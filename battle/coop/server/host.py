@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from battle.common.codes import could_be_student_code
 from battle.common.names import ERASED_NAME
 from battle.common.rates import RatePerKey
 from battle.common.refusal import Refusal
@@ -23,6 +24,7 @@ from battle.coop.server.player import CoopAudience, CoopPlayer
 from battle.coop.server.pushes import Pushes
 from battle.coop.server.victories import KEPT_VICTORIES, Victories
 from battle.people.gate import Gate
+from battle.people.guesses import Guesses
 from battle.people.tally import Tally
 from battle.rules.coop.boards import Board
 from battle.rules.coop.game import CoopGame, CoopShot, Victory
@@ -64,6 +66,7 @@ class CoopHost:
         self.gate = gate
         self.tally = tally
         self.limits = limits
+        self.guesses = Guesses(clock)
         self.game: CoopGame | None = None
         self.players: dict[CoopPlayer, str] = {}  # In the game, each with its name in the team.
         self.team = Team()
@@ -89,12 +92,27 @@ class CoopHost:
             numbers.append(saved.game.number)
         self._last_number = max(numbers) + secrets.randbelow(MAX_SKIPPED_NUMBERS)
 
+    def identify(self, typed: str | bytes, address: str | None) -> tuple[str | bytes, str]:
+        """The name that a NAME request stands for and, if it is a student's code, their id."""
+        roster = self.gate.roster
+        if not roster.has_codes:
+            return typed, ""
+        student = roster.owner_of(typed)
+        if student is None and could_be_student_code(typed):
+            self.guesses.note_wrong(address)
+        roster.check_player(student and student.player)
+        if student is None:
+            return typed, ""
+        self.gate.bans.check_player(student.player)
+        return student.name, student.player
+
     def log_in(self, given_name: str | bytes, address: str | None, player: str = "") -> str:
         """Count a login from `address`, an `address_key`, and return the name as it is counted."""
         name = self.leaderboard.spelling_of(given_name)
         self.gate.bans.check_name(name)
         is_new = self.leaderboard.standings.find(name) is None
-        if is_new and not self._new_names.allows(address, self.clock.seconds()):
+        is_limited = is_new and not self.gate.roster.is_student(player)
+        if is_limited and not self._new_names.allows(address, self.clock.seconds()):
             raise Refusal(
                 "too_many_names",
                 "Too many new names from your address: the limit is "

@@ -1,6 +1,7 @@
 """`--trace`: a connection that logs all that it receives and sends."""
 
 import io
+import re
 from contextlib import suppress
 
 from google.protobuf import proto, text_format
@@ -17,6 +18,8 @@ from battle.wire.sender import Sender, TappedSender
 MAX_TRACED_BYTES = 1024
 MAX_TRACED_CHARACTERS = 2048
 
+_LETTER_OR_DIGIT = re.compile("3[0-9]|[46][1-9a-f]|[57][0-9a]")
+
 
 class TracedConnection(CoopConnection):
     _log = Logger()
@@ -24,14 +27,20 @@ class TracedConnection(CoopConnection):
     def dataReceived(self, data: bytes) -> None:
         # As they come, since a broken client's bytes may never make a frame.
         if data:
-            self._trace(f"sent {_hex(data)}")
+            self._trace(f"sent {self._incoming(data)}")
         super().dataReceived(data)
 
     def frame_received(self, body: bytes) -> None:
         try:
-            self._trace(f"request {_fields(Request.FromString(body))}")
+            request = Request.FromString(body)
+            if self._coop.gate.roster.has_codes:
+                # A broken client may have put the code in a field of its own.
+                request.DiscardUnknownFields()
+                if request.name:
+                    request.name = "***"
+            self._trace(f"request {_fields(request)}")
         except (DecodeError, UnicodeDecodeError):
-            self._trace(f"unreadable frame of {_hex(body)}")
+            self._trace(f"unreadable frame of {self._incoming(body)}")
         super().frame_received(body)
 
     def _new_sender(self) -> Sender:
@@ -43,13 +52,20 @@ class TracedConnection(CoopConnection):
             if response := proto.parse_length_prefixed(Response, io.BytesIO(data)):
                 self._trace(f"response {_fields(response)}")
 
+    def _incoming(self, data: bytes) -> str:
+        """A code may come in pieces, or in no frame at all, so every letter and digit is hidden."""
+        return _hex(data, hide_text=self._coop.gate.roster.has_codes)
+
     def _trace(self, what: str) -> None:
         self._log.info("Trace {peer} {what}", peer=self.peer, what=what)
 
 
-def _hex(data: bytes) -> str:
+def _hex(data: bytes, *, hide_text: bool = False) -> str:
     cut = " ..." if len(data) > MAX_TRACED_BYTES else ""
-    return f"{counted(len(data), 'byte')}: {data[:MAX_TRACED_BYTES].hex(' ')}{cut}"
+    shown = data[:MAX_TRACED_BYTES].hex(" ")
+    if hide_text:
+        shown = _LETTER_OR_DIGIT.sub("**", shown)
+    return f"{counted(len(data), 'byte')}: {shown}{cut}"
 
 
 def _fields(message: Message) -> str:

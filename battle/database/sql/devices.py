@@ -72,7 +72,7 @@ class SqlDevices:
             (code_hash, device.added_at),
         ).fetchone() or (None, None)
         # A link code works once. Of two nodes that race for it, only one deletes its row.
-        redeemed = kind == "recovery" or bool(
+        redeemed = kind in ("recovery", "student") or bool(
             player and self._execute("DELETE FROM codes WHERE code_hash = ?", (code_hash,)).rowcount
         )
         if redeemed:

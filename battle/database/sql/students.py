@@ -3,8 +3,10 @@
 import json
 from collections.abc import Sequence
 
+from battle.database.devices import SavedDevice
+from battle.database.sql.devices import SqlDevices
 from battle.database.sql.statements import Execute, as_text
-from battle.database.students import SavedRoster, SavedStudent
+from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
 
 
 class SqlStudents:
@@ -43,14 +45,24 @@ class SqlStudents:
             )
             self._add_code(each.player, each.code_hash, date)
 
+    def add_bot_device(self, student: str, bot_name: str, device: SavedDevice) -> None:
+        self._execute(
+            "INSERT INTO players (id, name, seen_at, declared_bot) VALUES (?, ?, ?, 1)"
+            " ON CONFLICT (id) DO UPDATE SET expired = 0",
+            (student + BOT_SUFFIX, bot_name, device.seen_at),
+        )
+        SqlDevices(self._execute).add(student + BOT_SUFFIX, device)
+
     def open(self) -> None:
         self._execute("DELETE FROM closed")
         self._execute("UPDATE students SET enrolled = 0")
 
     def replace_codes(self, code_hashes: dict[str, str], date: float) -> None:
         for player, code_hash in code_hashes.items():
-            self._execute("DELETE FROM devices WHERE player = ?", (player,))
-            self._execute("DELETE FROM codes WHERE player = ?", (player,))
+            for table in ("devices", "codes"):
+                self._execute(
+                    f"DELETE FROM {table} WHERE player IN (?, ?)", (player, player + BOT_SUFFIX)
+                )
             self._add_code(player, code_hash, date)
 
     def _add_code(self, player: str, code_hash: str, date: float) -> None:
