@@ -5,12 +5,25 @@ from twisted.internet.defer import Deferred
 from battle.admin.console import Console
 from battle.admin.node import Node
 from battle.common.refusal import Refusal
+from tests.web import rooms_rig
 from tests.web.rooms_rig import WebTestCase
 
 
 class AdminTestCase(WebTestCase):
     def setUp(self):
         super().setUp()
+        self._open_console()
+
+    def restart(self):
+        """As after kill -9: only what has reached the disk is left."""
+        self.patch(rooms_rig, "scratch_directory", lambda _: self.data_dir)
+        self.world.crash()
+        self.web = rooms_rig.Web(self, self.world)
+        self._open_console()
+        self.world.lobby.renaming.resume()
+        self.world.settle()
+
+    def _open_console(self):
         self.rig, world = self.web.rig, self.world
         self.data_dir = self.rig.directory
         node = Node(
