@@ -13,21 +13,28 @@ from typing import NoReturn
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 
-# Each is a module here with `add_arguments(parser)` and `run(arguments) -> int`.
-COMMANDS = {
-    "play": "Join the co-op game in this terminal.",
-    "check": "Test any co-op server against the protocol.",
-    "admin": "Look after the running server.",
-    "leaderboard": "Print a leaderboard from the data directory.",
-    "marks": "Print what each student did, from the data directory.",
-    "log": "Print the connection log from the data directory.",
-    "restore": "Put a backup in the place of a stopped server's data.",
-    "migrate": "Copy a stopped server's matches.db into PostgreSQL.",
-    "layout": "Generate, validate or replay a fleet layout.",
-    "arena": "Measure a bot over many games.",
-    "bot": "Play on a server with a bot that you wrote.",
-    "gomocup": "Run the Gomoku bot as a Gomocup engine.",
+# Each command is a module here, with `add_arguments(parser)` and `run(arguments) -> int`.
+_COMMANDS_BY_READER = {
+    "students and players": {
+        "play": "Join the co-op game in this terminal.",
+        "check": "Test any co-op server against the protocol.",
+    },
+    "teachers and operators": {
+        "admin": "Look after the running server.",
+        "marks": "Print what each student did, from the data directory.",
+        "leaderboard": "Print a leaderboard from the data directory.",
+        "log": "Print the connection log from the data directory.",
+        "restore": "Put a backup in the place of a stopped server's data.",
+        "migrate": "Copy a stopped server's matches.db into PostgreSQL.",
+    },
+    "authors of bots": {
+        "arena": "Measure a bot, or have several play each other.",
+        "bot": "Play on a server with a bot that you wrote.",
+        "layout": "Generate, validate or replay a fleet layout.",
+        "gomocup": "Run the Gomoku bot as a Gomocup engine.",
+    },
 }
+COMMANDS = {name: text for group in _COMMANDS_BY_READER.values() for name, text in group.items()}
 INTERRUPTED = 130
 
 
@@ -71,12 +78,27 @@ class _Parser(argparse.ArgumentParser):
         super().error(message)
 
 
+def _list_of_commands() -> str:
+    return "\n\n".join(
+        f"for {reader}:" + "".join(f"\n  {name:<13}{text}" for name, text in commands.items())
+        for reader, commands in _COMMANDS_BY_READER.items()
+    )
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
-    parser = _Parser(prog="battleship", epilog="The server is started with: twistd -n battleship")
+    parser = _Parser(
+        prog="battleship",
+        usage="battleship COMMAND [options]",
+        description=_list_of_commands(),
+        epilog="Each command has a --help of its own. Start the server with: twistd -n battleship",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=version("battleship-server"))
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(
+        prog="battleship", metavar="COMMAND", required=True, help=argparse.SUPPRESS
+    )
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(name, description=summary)
         # Only the chosen command is imported, so that none waits for another's libraries.
         if name == chosen:
             module = import_module(f"battle.cli.{name}")

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from shutil import get_terminal_size
+from textwrap import wrap
 from typing import Any, get_args
 
 from twisted.python import usage
@@ -29,30 +31,37 @@ LIMIT_GROUPS: tuple[Any, ...] = (CoopLimits, *web.LIMIT_GROUPS)
 # Far past any use, and small enough for every timer and database column.
 MAX_OPTION_VALUE = 2**31 - 1
 
-_REPEATABLE = {
+_MAIN = {
     "listen": "A port or Twisted endpoint for the co-op game, with live updates for clients "
     "that ask. Repeatable. With no listener named: 9099.",
     "broadcast": "The same, with live updates for every client. With no listener named: 9098.",
     "web": "The same, for browsers, WebSockets and HTTP. With no listener named: 8080.",
-    "trusted-proxy": "An address or network whose X-Forwarded-For is believed. Repeatable.",
-    "origin": "Another site whose pages may open the WebSocket, as https://HOST. Repeatable.",
-}
-_SINGLE = {
     "data-dir": "Where everything is kept. [default: $STATE_DIRECTORY, else battleship in the "
     "user's state directory]",
+    "boards": "A folder of *.txt boards to play instead of the three built in.",
+    "generate": f"Deal a fresh board of this size ({MIN_DEALT_SIDE}-{MAX_SIDE}) for every game.",
+}
+_HOSTING = {
+    "trusted-proxy": "An address or network whose X-Forwarded-For is believed, besides this "
+    "machine's own. Repeatable.",
+    "origin": "Another site whose pages may open the WebSocket, as https://HOST. Repeatable.",
     "database": "Keep players and matches in PostgreSQL, as postgresql://USER:PASSWORD@HOST/NAME. "
     "[default: matches.db in the data directory]",
     "bus": "Be one of several nodes on that database, which talk through redis://HOST.",
-    "boards": "A folder of *.txt boards to play instead of the three built in.",
-    "generate": f"Deal a fresh board of this size ({MIN_DEALT_SIDE}-{MAX_SIDE}) for every game.",
-    **{
-        limit.name.replace("_", "-"): f"{limit.metadata['meaning']} [default: {limit.default}]"
-        for group in LIMIT_GROUPS
-        for limit in fields(group)
-    },
 }
-_HELP = _REPEATABLE | _SINGLE
+_LIMITS = {
+    limit.name.replace("_", "-"): f"{limit.metadata['meaning']} [default: {limit.default}]"
+    for group in LIMIT_GROUPS
+    for limit in fields(group)
+}
+_HELP = _MAIN | _HOSTING | _LIMITS
+_REPEATABLE = {"listen", "broadcast", "web", "trusted-proxy", "origin"}
 _FLAGS = {"trace": "Log every co-op request and reply, as hex and as fields."}
+_ENVIRONMENT_HELP = (
+    "Every option can also come from the environment: --data-dir from BATTLESHIP_DATA_DIR, "
+    "and so on. Separate repeated values there with spaces or commas."
+)
+_HELP_INDENT = 24
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
@@ -71,17 +80,31 @@ class Options(usage.Options):
     """Collects the words only. `read_settings` checks them, with no page of help on an error."""
 
     synopsis = "[options]"
-    longdesc = (
-        "Every option can also come from the environment: --data-dir from BATTLESHIP_DATA_DIR, "
-        "and so on. Separate repeated values there with spaces or commas."
-    )
-
     optParameters = tuple((option, None, None, meaning) for option, meaning in _HELP.items())
     optFlags = tuple((option, None, meaning) for option, meaning in _FLAGS.items())
 
     def __init__(self) -> None:
         usage.Options.__init__(self)
         self.given: dict[str, list[str]] = {}
+
+    def getUsage(self, width: int | None = None) -> str:
+        """Twisted's own list is in alphabetical order, which buries the options that people use."""
+        width = width or get_terminal_size().columns
+        paragraphs = []
+        for heading, options in (
+            ("The game", _MAIN | _FLAGS),
+            ("Proxies and several nodes", _HOSTING),
+            ("Limits, whose defaults suit a school", _LIMITS),
+        ):
+            lines = [f"{heading}:"]
+            for option, meaning in options.items():
+                first = f"  --{option}".ljust(_HELP_INDENT - 1) + " "
+                lines += wrap(
+                    meaning, width, initial_indent=first, subsequent_indent=" " * _HELP_INDENT
+                )
+            paragraphs.append(lines)
+        paragraphs.insert(1, wrap(_ENVIRONMENT_HELP, width))
+        return "".join("\n" + "\n".join(lines) + "\n" for lines in paragraphs)
 
     def __setitem__(self, option: str, value: Any) -> None:
         # Twisted keeps only an option's last value, and several of ours repeat.
