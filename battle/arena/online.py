@@ -105,7 +105,8 @@ class OnlineBot:
     def _welcomed(self, welcome: Plain) -> Iterator[Plain]:
         self._tokens.keep(welcome["token"])
         name = welcome["name"]
-        if self._plan.renames and self._name is None and name != self._plan.name:
+        may_rename = self._plan.renames and not welcome.get("student")
+        if may_rename and self._name is None and name != self._plan.name:
             self._say(f"Renaming {name}.")
             name = self._plan.name
             yield {"rename": {"name": name}}

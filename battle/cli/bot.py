@@ -4,6 +4,7 @@ import argparse
 import ssl
 import sys
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -14,6 +15,7 @@ from battle.arena.online import BotPlan, OnlineBot
 from battle.arena.tokens import TokenFile
 from battle.bots import LEVELS
 from battle.cli.whole_numbers import MAX_GAMES, up_to
+from battle.common.codes import clean_code, could_be_student_code
 from battle.common.names import clean_name
 from battle.common.refusal import Refusal
 from battle.common.text import printable
@@ -28,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL",
         help="the server, such as http://localhost:8080, or a tournament's link",
     )
-    parser.add_argument("--name", help="default: the last word of COMMAND, such as my_bot")
+    player = parser.add_mutually_exclusive_group()
+    player.add_argument("--code", help="a student's code, on the server of a class")
+    player.add_argument("--name", help="default: the last word of COMMAND, such as my_bot")
     parser.add_argument(
         "--token-file",
         type=Path,
@@ -55,7 +59,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     url, tournament = read_url(arguments.url)
     plan = _plan(arguments, tournament)
-    tokens = TokenFile(arguments.token_file or default_token_file(plan.name), url)
+    # The code is a secret, which a file's name must not show.
+    known_as = sha256(plan.name.encode()).hexdigest()[:8] if arguments.code else plan.name
+    tokens = TokenFile(arguments.token_file or default_token_file(known_as), url)
     tls = _tls(url, arguments.ca)
     try:
         with closing(Bot(arguments.command)) as bot:
@@ -79,6 +85,11 @@ def _plan(arguments: argparse.Namespace, tournament: str | None) -> BotPlan:
 
 
 def _name(arguments: argparse.Namespace) -> str:
+    if arguments.code is not None:
+        if not could_be_student_code(arguments.code):
+            raise Refusal("bad_option", "That is not a student's code: check it for a typo.")
+        # The server takes a student's code in place of a name.
+        return clean_code(arguments.code)
     if arguments.name is not None:
         return clean_name(arguments.name)
     return name_in(arguments.command) if arguments.token_file else own_name(arguments.command, _say)

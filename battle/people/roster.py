@@ -5,13 +5,14 @@ from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
 from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
 from battle.people.devices import hash_of
+from battle.wire.coop import FOR_ONE_CLASS
 
 
 def closed_to_strangers() -> Refusal:
     """It never quotes what was typed, which may be a code with one wrong letter."""
     return Refusal(
         "closed",
-        "This server is for one class. In place of a name, type the code that your teacher gave "
+        f"{FOR_ONE_CLASS} In place of a name, type the code that your teacher gave "
         "you: 12 letters and digits, like XXXX-XXXX-XXXX. If you did, check it for a typo.",
     )
 

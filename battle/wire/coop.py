@@ -5,6 +5,13 @@ DEFAULT_PORT = 9099
 # A NAME with this row and column asks for live updates. No other client sets them there.
 ASK_FOR_PUSHES = (1, 1)
 
+# Begins a GREETING, and is followed by the player's name and "!". A student sends a code instead
+# of a name, so this is where their client learns it.
+WELCOME = "Welcome to Battleship, "
+
+# Begins the ERROR for a NAME that is no student's code, after which trying again is no use.
+FOR_ONE_CLASS = "This server is for one class."
+
 # Ends a GREETING, and only the greeting of a connection that will be pushed to.
 LIVE_UPDATES_ON = "Live updates are on."
 

@@ -92,6 +92,17 @@ def test_the_units_exposure_is_at_most_2():
     assert result.returncode == 0, result.stdout[-300:]
 
 
+def test_the_template_differs_from_the_unit_only_in_whose_files_it_uses():
+    plain, template = (
+        {line for line in (UNITS / name).read_text().splitlines() if not line.startswith("#")}
+        for name in ("battleship.service", "battleship@.service")
+    )
+    differing = {"Description", "EnvironmentFile", "SyslogIdentifier"}
+    differing |= {"StateDirectory", "WorkingDirectory"}
+    assert {line.partition("=")[0] for line in plain ^ template} == differing
+    assert all("%i" in line for line in template - plain)
+
+
 def test_the_unit_leaves_what_the_process_metrics_are_read_from():
     """prometheus_client gives none of them without the boot time in /proc/stat."""
     assert not re.search("^ProcSubset=pid", (UNITS / "battleship.service").read_text(), re.M)

@@ -13,7 +13,7 @@ from battle.coop.client.link import REPLY_SECONDS, Connect, Link, name_request
 from battle.coop.client.probe import NoReply, Probe
 from battle.coop.client.replies import LeaderEntry, Reply
 from battle.people.bans import BANNED
-from battle.wire.coop import WON_WHILE_AWAY
+from battle.wire.coop import FOR_ONE_CLASS, WELCOME, WON_WHILE_AWAY
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 
@@ -51,7 +51,7 @@ async def reconnect(
             return await _come_back(probe, name, game)
         except (Refusal, NoReply) as setback:
             probe.close()
-            if str(setback).startswith(BANNED):
+            if str(setback).startswith((BANNED, FOR_ONE_CLASS)):
                 raise Refusal("gone", str(setback)) from None
             if clock.seconds() >= give_up_at:
                 why = f"Gave up reconnecting after {RECONNECT_SECONDS // 60} minutes: {setback}"
@@ -72,12 +72,17 @@ async def _come_back(probe: Probe, name: str, game: GameLeft | None) -> Comeback
     if game.standings is not None:
         leaders = await _ask(probe, Request(operationType=Request.LEADER), Response.LEADER)
         winners = game_fate.new_winners(game.standings, leaders.standings)
-        if name_key(name) in winners:
+        if name_key(_greeted_as(greeting) or name) in winners:
             return Comeback(link, game_fate.WON_AND_COUNTED, won=True)
         if winners:
             return Comeback(link, game_fate.WON_WITHOUT_YOU)
     task = await _ask(probe, Request(operationType=Request.NEW), Response.TASK)
     return Comeback(link, game_fate.compare_boards(game.board, task.image), task=task)
+
+
+def _greeted_as(greeting: Reply) -> str | None:
+    first = next(iter(greeting.text), "")
+    return first.removeprefix(WELCOME).rpartition("!")[0] if first.startswith(WELCOME) else None
 
 
 async def _ask(probe: Probe, request: Request, expected: Response.ResponseType) -> Reply:

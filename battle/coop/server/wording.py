@@ -11,7 +11,7 @@ from battle.common.text import counted
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.rules.coop.game import CoopGame, CoopShot, Victory
 from battle.rules.squares import ROW_LETTERS, Square
-from battle.wire.coop import LIVE_UPDATES_ON, WON_WHILE_AWAY
+from battle.wire.coop import LIVE_UPDATES_ON, WELCOME, WON_WHILE_AWAY
 from battle.wire.generated.request_pb2 import Request
 
 # Keeps a reply to a few lines however large the team.
@@ -28,7 +28,7 @@ def greeting(name: str, pushes: bool, broadcast_port: int | None, news: Victory 
     else:
         updates = "Live updates are off; a client gets them on this port by asking in its NAME."
     between = " " if news is None else f"\n{won_while_away(news)}"
-    return f"Welcome to Battleship, {name}!{between}{updates}"
+    return f"{WELCOME}{name}!{between}{updates}"
 
 
 def won_while_away(victory: Victory) -> str:

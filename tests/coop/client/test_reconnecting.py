@@ -6,7 +6,14 @@ from battle.coop.client.link import REPLY_SECONDS
 from battle.coop.client.reconnecting import RECONNECT_SECONDS
 from battle.coop.client.replies import read_reply
 from battle.people.bans import BANNED
-from battle.wire.coop import ANNOUNCEMENT, GAME_CANCELLED, LIVE_UPDATES_ON, WON_WHILE_AWAY
+from battle.wire.coop import (
+    ANNOUNCEMENT,
+    FOR_ONE_CLASS,
+    GAME_CANCELLED,
+    LIVE_UPDATES_ON,
+    WELCOME,
+    WON_WHILE_AWAY,
+)
 from battle.wire.generated.response_pb2 import Entry, Response
 from tests.coop.client.fakes import FakeServer, error
 from tests.coop.client.player import Player
@@ -70,6 +77,17 @@ class ReconnectingTests(SynchronousTestCase):
     def test_a_win_that_only_the_leaderboard_shows(self):
         self.server.wins += 1
         self.assertIn("the win counts for you", self.comes_back())
+
+    def test_a_student_who_typed_a_code_wins_under_the_name_in_the_greeting(self):
+        greeting = Response(responseType="GREETING", message=f"{WELCOME}bob! {LIVE_UPDATES_ON}")
+        self.server._name = lambda *_: [greeting]
+        self.server.others[0].wins += 1
+        self.assertIn("the win counts for you", self.comes_back())
+
+    def test_a_student_whose_code_was_replaced_gives_up_at_once(self):
+        self.server.answer = lambda *_: [error(FOR_ONE_CLASS)]
+        self.comes_back()
+        self.assertEqual(self.failureResultOf(self.player.finished, Refusal).value.code, "gone")
 
     def test_a_game_won_by_others(self):
         self.server.others[0].wins += 1
