@@ -1,6 +1,7 @@
 """All that one process does on the operator's word. The rest happens in the database and rooms."""
 
 import shutil
+import socket
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -55,9 +56,6 @@ class Node:
         self._renaming = DeferredLock()
         self._started_at = self.clock.seconds()
         self._version = version("battleship-server")
-        if self.sockets:
-            lobby = self.sockets.lobby
-            lobby.players.bans = lobby.connections.bans = self.gate.bans
 
     async def obey(self, order: o.Order) -> Any:
         match order:
@@ -187,6 +185,9 @@ class Node:
             "names": coop and len(coop.leaderboard.standings),
             "coop": coop and _game_view(coop),
             "rooms": lobby and lobby.listing.census().rooms,
+            "host": socket.gethostname(),
+            "hasCoop": coop is not None,
+            "node": lobby and lobby.membership and lobby.membership.report(),
             "storage": {
                 "dataDir": str(self.setup.data_dir),
                 "failing": [each.path for each in self._savers if each.failing],

@@ -9,8 +9,10 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 from battle.admin import orders as o
 from battle.admin.node import Node
 from battle.common.background import in_background
+from battle.common.refusal import Refusal
 from battle.coop.browsers.interfaces import GuestTable
-from battle.matches.cluster.mesh import HERE, Mesh, Message, Unanswered
+from battle.matches.cluster.frames import Message
+from battle.matches.cluster.mesh import HERE, Mesh, MeshEvent, Unanswered
 from battle.web.sockets.coop_relay import FarTable, no_coop_node
 
 # An order may have to rewrite the co-op log.
@@ -22,7 +24,7 @@ else:
     AnyOrder = reduce(or_, o.Order.__subclasses__())
 
 
-class Obey(Message, frozen=True):
+class Obey(Message, frozen=True, tag="obey"):
     order: AnyOrder
 
 
@@ -33,11 +35,17 @@ class OrderRelay:
         self._table = table
         mesh.on(Obey, lambda _, it: node.obey(it.order))
         # The order to read them may have been among what was lost.
-        mesh.on_greeting_heard.append(lambda: in_background(node.obey(o.ReadBans())))
+        mesh.when(MeshEvent.GREETED, lambda _: in_background(node.obey(o.ReadBans())))
 
     async def broadcast(self, order: o.Order) -> list[Any]:
         """This node's answer comes first."""
         nodes, coop_node = [HERE, *self._mesh.peers], self._coop_node
+        if isinstance(order, o.Report):
+            return await self._ask_all(
+                [n for n in nodes if n not in self._mesh.out_of_touch], order
+            )
+        if not self._mesh.serving:
+            raise Refusal("busy", "This node is not in touch with the others: `status` says why.")
         if isinstance(order, o.ReplaceGame):
             if coop_node is None:
                 raise no_coop_node()

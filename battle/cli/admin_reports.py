@@ -67,6 +67,8 @@ def _listener(listener: Result) -> str:
 
 def _status(status: Result) -> Iterator[str]:
     yield f"Battleship {status['version']}, up for {timedelta(seconds=status['uptimeSeconds'])}"
+    if node := status.get("node"):
+        yield from _cluster(node)
     yield from (f"Listener:  {_listener(each)}" for each in status["listeners"])
     yield f"Connected: {status['connections']:,}"
     if status["rooms"] is not None:
@@ -89,6 +91,13 @@ def _status(status: Result) -> Iterator[str]:
     for node in status.get("otherNodes", ()):
         yield ""
         yield from _status(node)
+
+
+def _cluster(node: Result) -> Iterator[str]:
+    health = f"CANNOT SERVE MATCHES: {node['trouble']}" if node["trouble"] else "healthy"
+    yield f"Cluster:   node {node['id'] or '(none)'}, {health}"
+    if node["unreached"]:
+        yield f"           Out of touch with node {', node '.join(map(str, node['unreached']))}"
 
 
 def _bans(result: Result) -> list[str]:

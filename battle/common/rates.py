@@ -1,7 +1,8 @@
 """Token buckets: `count` at once, refilled evenly over `seconds`."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from typing import Protocol
 
 # Bounds a table at about 20 MB however many addresses call; the longest quiet is forgotten first.
 MAX_TRACKED_KEYS = 50_000
@@ -44,3 +45,15 @@ class RatePerKey:
         if len(self._rates) > MAX_TRACKED_KEYS:
             self._rates.popitem(last=False)
         return rate
+
+
+class KeyedRate(Protocol):
+    def allows(self, key: Hashable | None, now: float, taking: int = 1) -> bool: ...
+
+
+# Makes a limit on a player or a room, from its name, count and seconds. Several nodes share those.
+Rates = Callable[[str, int, float], KeyedRate]
+
+
+def local_rate(name: str, count: int, seconds: float) -> KeyedRate:
+    return RatePerKey(count, seconds)

@@ -8,7 +8,7 @@ from battle.common.clock import WallTime
 from battle.common.codes import ALPHABET, clean_code, random_code
 from battle.common.dates import iso_date
 from battle.common.qr import clean_page, qr_rows
-from battle.common.rates import RatePerKey
+from battle.common.rates import RatePerKey, Rates
 from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.database.devices import DeviceList, SavedCode, SavedDevice
@@ -33,13 +33,15 @@ _ID_LENGTH = 16
 class DeviceDesk:
     """An `address` is the key that limits count under."""
 
-    def __init__(self, clock: IReactorTime, wall_time: WallTime, store: Store) -> None:
+    def __init__(
+        self, clock: IReactorTime, wall_time: WallTime, store: Store, rates: Rates
+    ) -> None:
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
         self._saved = store.accounts.devices
         self._wrong_codes = RatePerKey(*WRONG_CODES_PER_ADDRESS)
-        self.codes_by_player = RatePerKey(*NEW_CODES_PER_PLAYER)
+        self._codes_by_player = rates("codes", *NEW_CODES_PER_PLAYER)
         self._codes_by_address = RatePerKey(*NEW_CODES_PER_ADDRESS)
 
     def new_link(self, player: str, address: str | None, page: str) -> Envelope:
@@ -94,7 +96,8 @@ class DeviceDesk:
         """Gives the code in groups, as people read it."""
         now, date = self._clock.seconds(), self._wall_time()
         if not (
-            self.codes_by_player.allows(player, now) and self._codes_by_address.allows(address, now)
+            self._codes_by_player.allows(player, now)
+            and self._codes_by_address.allows(address, now)
         ):
             raise Refusal("too_fast", "That is too many codes at once: wait a moment.")
         saved = SavedCode(hash_of(code), player, date, seconds and date + seconds)

@@ -7,13 +7,13 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import HOUR, WallTime
 from battle.common.names import clean_name
-from battle.common.rates import RatePerKey
+from battle.common.rates import RatePerKey, Rates
 from battle.common.refusal import Refusal
 from battle.database.devices import SavedDevice
 from battle.database.interfaces import SavedPlayer
 from battle.database.store import Store
-from battle.people.bans import Bans
 from battle.people.devices import DeviceDesk, clean_label, hash_of
+from battle.people.gate import Gate
 from battle.people.reserved_names import check_not_reserved
 
 ID_BYTES = 8
@@ -29,10 +29,16 @@ class Player:
 
 class Players:
     def __init__(
-        self, clock: IReactorTime, wall_time: WallTime, store: Store, new_per_address: int
+        self,
+        clock: IReactorTime,
+        wall_time: WallTime,
+        store: Store,
+        gate: Gate,
+        rates: Rates,
+        new_per_address: int,
     ) -> None:
-        self.bans = Bans()
-        self.devices = DeviceDesk(clock, wall_time, store)
+        self._gate = gate
+        self.devices = DeviceDesk(clock, wall_time, store, rates)
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
@@ -74,7 +80,7 @@ class Players:
         """A player who already has a name that this refuses keeps it."""
         name = clean_name(typed)
         check_not_reserved(name)
-        self.bans.check_name(name)
+        self._gate.bans.check_name(name)
         return name
 
     def rename(self, player: Player, name: str) -> None:

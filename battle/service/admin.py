@@ -62,7 +62,7 @@ class AdminService:
         self._open: list[_Open] = []
         self._port: IListeningPort | None = None
         self._thread = SideThread(reactor)
-        date, store = rooms.lobby.wall_time if rooms else storage.date, storage.store
+        date, store = storage.date, storage.store
         sockets = rooms.sockets if rooms else None
         self._node = Node(reactor, date, self, store, storage.gate, coop, sockets)
         broadcast = rooms.node.broadcaster(self._node) if rooms and rooms.node else self._broadcast

@@ -1,6 +1,6 @@
 """What a server has besides as one of several nodes. Importing it needs the drivers."""
 
-from typing import Any
+from collections.abc import Callable
 
 from battle.admin.node import Node
 from battle.admin.orders import Broadcast
@@ -9,43 +9,43 @@ from battle.coop.browsers.table import CoopTable
 from battle.database.postgres.database import PostgresDatabase
 from battle.matches.cluster.bus import RedisBus
 from battle.matches.cluster.limits import NodeLimits
-from battle.matches.cluster.lobby import SharedLobby
+from battle.matches.cluster.mesh import MeshEvent
+from battle.matches.cluster.node import ClusterNode
+from battle.matches.lobby.setup import LobbySetup
 from battle.service.settings import Settings
 from battle.web.sockets.coop_relay import CoopReception, FarTable
-from battle.web.sockets.factory import SocketFactory
 
 
 class NodeService:
-    """`rest` are the arguments of a Lobby after its wall time."""
+    """`table` is None unless this node has the co-op game."""
 
     def __init__(
         self,
-        reactor: Any,
         settings: Settings,
         database: object,
+        setup: LobbySetup,
         table: CoopTable | None,
-        *rest: Any,
+        send_all_away: Callable[[], None],
     ) -> None:
         assert settings.bus and isinstance(database, PostgresDatabase)
-        self._settings = settings
-        self._bus = RedisBus(reactor, settings.bus)
-        self.lobby = SharedLobby(database, self._bus, reactor, *rest)
-        self.coop_table = table or FarTable(self.lobby.mesh)
+        self._drain_seconds = settings.limits(NodeLimits).drain_seconds
+        self._bus = RedisBus(setup.clock, settings.bus)
+        self._node = ClusterNode(setup, database.nodes, self._bus)
+        self.lobby, self.mesh = self._node.lobby, self._node.mesh
+        self.coop_table = table or FarTable(self.mesh)
         if table:
-            self.lobby.on_roll.append(CoopReception(table, self.lobby.mesh).tell_headcount)
-
-    def attach(self, sockets: SocketFactory) -> None:
+            CoopReception(table, self.mesh)
         # The other nodes count its players as gone, and they may find a better one.
-        self.lobby.lease.on_loss = sockets.send_all_away
+        self.mesh.when(MeshEvent.EVICTED, lambda _: send_all_away())
 
     def broadcaster(self, node: Node) -> Broadcast:
-        return OrderRelay(node, self.lobby.mesh, self.coop_table).broadcast
+        return OrderRelay(node, self.mesh, self.coop_table).broadcast
 
     def start(self) -> None:
         self._bus.start()
 
     async def drain(self) -> None:
-        await self.lobby.drain(self._settings.limits(NodeLimits).drain_seconds)
+        await self._node.drain(self._drain_seconds)
 
     def stop(self) -> None:
         self._bus.stop()

@@ -1,6 +1,5 @@
 """The rooms, with their database, their WebSocket and their routes."""
 
-import time
 from random import Random, SystemRandom
 from typing import Any
 
@@ -10,8 +9,8 @@ from battle.common.side_thread import SideThread
 from battle.coop.browsers.table import CoopTable
 from battle.coop.server.factory import CoopFactory
 from battle.matches.cluster.limits import NodeLimits
-from battle.matches.lobby.lobby import Lobby
-from battle.matches.matchmaking.passwords import Passwords
+from battle.matches.lobby.lobby import lone_lobby
+from battle.matches.lobby.setup import LobbySetup
 from battle.matches.rooms.limits import RoomLimits
 from battle.rules.fleet.dealing import deal
 from battle.rules.fleet.fleets import RULE_SETS
@@ -45,34 +44,35 @@ class RoomsService:
         self._hashing = SideThread(reactor)
         # Players see a seeded generator's output, and could work out where the next mines lie.
         rng = SystemRandom()
-        parts = (
+        setup = LobbySetup(
+            reactor,
+            storage.date,
             rng,
-            self._store,
-            all_games(pool, rng, settings.limits, reactor),
+            storage.store,
+            storage.gate,
+            {game.rules: game for game in all_games(pool, rng, settings.limits, reactor)},
             settings.limits(RoomLimits),
-            Passwords(reactor, self._hashing.run),
             pool,
+            self._hashing.run,
         )
         self.node = None
         table = CoopTable(coop) if coop else None
-        with database.opening():
-            if settings.bus:
-                with importing_drivers():
-                    from battle.service.node import NodeService
-                self.node = NodeService(reactor, settings, database, table, *parts)
-            self.lobby = self.node.lobby if self.node else Lobby(reactor, time.time, *parts)
-            with database.transaction():
-                self.lobby.restore()
+        if settings.bus:
+            with importing_drivers():
+                from battle.service.node import NodeService
+            self.node = NodeService(settings, database, setup, table, self._send_all_away)
+            self.lobby = self.node.lobby
+        else:
+            with database.opening(), database.transaction():
+                self.lobby = lone_lobby(setup)
         # A rule set's first deal builds its tables, and may load NumPy. Nobody is waiting yet.
         for rules in RULE_SETS.values():
             deal(rules, Random())
         coop_table = self.node.coop_table if self.node else table
         assert coop_table is not None
         sockets = self.sockets = SocketFactory(
-            self.lobby, storage.gate, coop_table, settings.limits(SocketLimits), settings.origins
+            self.lobby, coop_table, settings.limits(SocketLimits), settings.origins
         )
-        if self.node:
-            self.node.attach(sockets)
         sockets.add_route(app)
         MatchRoutes(self.lobby, coop_table).add_to(app)
         TournamentRoutes(self.lobby.tournaments).add_to(app)
@@ -102,3 +102,6 @@ class RoomsService:
         if self.node:
             self.node.stop()
         self._hashing.stop()
+
+    def _send_all_away(self) -> None:
+        self.sockets.send_all_away()

@@ -27,6 +27,10 @@ class StorageService:
         self._saving, self._reading, self._checking = (SideThread(reactor) for _ in range(3))
         self.store = Store(reactor, database, self._saving.run, self._reading.run)
         self.date: WallTime = time.time
+        if settings.bus and not isinstance(database, SqliteDatabase):
+            self.date = database.nodes.date
+            with database.opening():
+                database.nodes.set_date()
         self.gate = Gate(Bans(self.date), Attendance(reactor))
         with database.opening():
             self.gate.bans.replace(database.moderation.bans())

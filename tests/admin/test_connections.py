@@ -180,7 +180,7 @@ class AttendanceTests(AdminTestCase):
             for _ in range(LINES_PER_MINUTE + 50):
                 self.rig.connect().vanish()
             self.rig.named("ann")
-            self.rig.clock.advance(60)
+            self.world.wait(60)
         login, summary = map(formatEvent, events[LINES_PER_MINUTE:])
         self.assertIn("Login: ann", login)
         self.assertIn("50 disconnects with no name", summary)

@@ -19,7 +19,7 @@ def take_fencing_out():
     from battle.database.postgres import room_log
 
     def owned_by_anybody(code="?", epoch="?"):
-        return f"code = {code} AND coalesce({epoch}, ?, 0::bigint) IS NOT NULL"
+        return f"code = {code} AND num_nulls({epoch}::bigint, ?::bigint, ?::text, ?::bigint) < 9"
 
     assert room_log._owned, "The fence has moved."
     room_log._owned = owned_by_anybody

@@ -28,7 +28,7 @@ def what_is_missing():
     """None if a cluster can run here."""
     if not (postgres_program("initdb") and shutil.which("redis-server")):
         return "needs PostgreSQL and Redis (apt-get install postgresql redis-server)"
-    if not all(map(importlib.util.find_spec, ("psycopg", "hiredis"))):
+    if not all(map(importlib.util.find_spec, ("psycopg", "hiredis", "txredisapi"))):
         return "needs the drivers (pip install -e '.[cluster]')"
     return None
 

@@ -121,7 +121,7 @@ def test_views_catch_up_when_redis_drops_messages(line_to, redis, cluster):
     owner, _, ann, bob = two_nodes_and_a_duel(cluster, "--bus", line.into(cluster.bus_url))
     take_turns(ann, bob, int(not bob.to_move))
     # Bob's move, then the view of the same, then the view of Ann's.
-    for lost in (b"Run", b"Show", b"Show"):
+    for lost in (b"\xa3run", b"\xa4show", b"\xa4show"):
         dropped = []
 
         def drop_one(data, to_server, lost=lost, dropped=dropped):

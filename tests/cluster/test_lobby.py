@@ -14,7 +14,7 @@ from tests.matches.rooms.contracts import DirectoryContract, RoomLinkContract
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
 pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[cluster]')")
 
-from battle.matches.cluster.directory import PATIENCE_SECONDS
+from battle.matches.cluster.relay import PATIENCE_SECONDS
 from tests.cluster.world import Nodes
 
 
@@ -36,10 +36,10 @@ class OnSeveralNodes(SynchronousTestCase):
         return self.world.on(index).player()
 
     def lose_everything(self):
-        self.bus.delay = lambda _: None
+        self.bus.delay, self.bus.fault = lambda _: None, "it is away"
 
     def mend(self):
-        self.bus.delay = self.bus.at_once
+        self.bus.delay, self.bus.fault = self.bus.at_once, ""
         self.world.wait(2)
 
     def gomoku(self):
@@ -181,7 +181,7 @@ class LossTests(OnSeveralNodes):
 
     def test_a_line_of_chat_is_never_said_twice(self):
         ann, bob = self.gomoku()
-        self.bus.delay = lambda payload: None if b"Answer" in payload else 0.001
+        self.bus.delay = lambda payload: None if b"answer" in payload else 0.001
         bob.post(say={"text": "hi"})
         self.world.wait(3)
         self.mend()
@@ -239,7 +239,7 @@ class FencingTests(OnSeveralNodes):
         ann.send(suggest={})
         seen = ann.match["log"]
         self.lose_everything()
-        self.lobbies[0].lease.stop()
+        self.world.nodes[0].lease.stop()
         self.world.wait(1)
         ann.send(move=ann.latest("suggestion"))
         self.assertEqual((ann.match["log"], self.lobbies[0].rooms.hosts), (seen, {}))
@@ -251,17 +251,17 @@ class FencingTests(OnSeveralNodes):
         ann.send(createRoom={})
         (saved,) = self.world.database.rooms.load([ann.code])
         ann.send(leave={})
-        self.lobbies[1].rooms.adopt(saved)
+        self.world.nodes[1].owned.adopt([saved])
         self.world.wait(2)
         ann.send(createRoom={})
         self.assertEqual((errors(ann), ann.room["phase"]), ([], "WAITING"))
 
     def test_rooms_are_not_stranded_by_a_claim_whose_answer_was_lost(self):
         ann, _ = self.gomoku()
-        nodes, node = self.world.databases[1].nodes, self.lobbies[1].mesh.node
+        nodes = self.world.databases[1].nodes
         self.world.end_lease(0)
         self.lobbies[0].stop()
-        self.assertEqual(len(nodes.call_roll(node, True, []).claimed), 1)
+        self.assertEqual(len(nodes.call_roll(2, True, []).claimed), 1)
         self.world.wait(1)
         self.assertEqual(list(self.lobbies[1].rooms.hosts), [ann.code])
 

@@ -68,7 +68,7 @@ class RoomLogTests(InPostgres, RoomLogContract, SynchronousTestCase):
 
     def test_two_nodes_cannot_open_one_code(self):
         self.begin("A")
-        self.rooms.node = 2
+        self.database.nodes.join("another node")
         self.assertRaises(Fenced, self.rooms.create, "A", "{}")
         self.assertRaises(Fenced, self.play, "A", [1])
 

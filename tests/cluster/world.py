@@ -8,17 +8,16 @@ from twisted.internet.task import Clock
 from battle.database.postgres.database import PostgresDatabase, Role
 from battle.database.store import Store
 from battle.matches.cluster.lease import RENEW_SECONDS
-from battle.matches.cluster.lobby import SharedLobby
-from battle.matches.matchmaking.passwords import Passwords
+from battle.matches.cluster.node import ClusterNode
 from battle.matches.rooms.limits import RoomLimits
 from battle.service.games import all_games
-from tests.matches.rooms.harness import InlinePool, Thread, World
+from tests.matches.rooms.harness import Thread, World
 
 
 class MemoryBus:
     """`delay(payload)` gives the seconds that it takes, or None if it is lost."""
 
-    connected = True
+    fault = ""
 
     def __init__(self, clock):
         self.delay = self.at_once
@@ -31,6 +30,9 @@ class MemoryBus:
 
     def listen(self, channel, hear):
         self._listeners[channel] = hear
+
+    def redial(self):
+        pass
 
     def publish(self, channel, payload):
         if channel in self._listeners and (seconds := self.delay(payload)) is not None:
@@ -45,27 +47,20 @@ class Nodes(World):
         self.limits = RoomLimits(**limits)
         self.bus = MemoryBus(self.clock)
         self.databases = [PostgresDatabase(url, Role.NODE) for _ in range(count)]
-        self.lobbies = [self._start(database) for database in self.databases]
+        self._games = all_games
+        self.nodes = [self._start(database) for database in self.databases]
+        self.lobbies = [node.lobby for node in self.nodes]
+        self.store = self.lobbies[0].store
         self.lobby, self.database = self.lobbies[0], self.databases[0]
         self._turns = cycle(self.lobbies)
         self._chosen = None
-        self.wait(2 * RENEW_SECONDS)
+        self.wait(4 * RENEW_SECONDS)
 
     def _start(self, database):
-        clock, pool = self.clock, InlinePool()
-        lobby = SharedLobby(
-            database,
-            self.bus,
-            clock,
-            self.rng,
-            Store(clock, database, self.thread, self.thread),
-            all_games(pool, self.rng, lambda group: group(), clock),
-            self.limits,
-            Passwords(clock, self.thread, cost=2),
-            pool,
-        )
-        lobby.start()
-        return lobby
+        store = Store(self.clock, database, self.thread, self.thread)
+        node = ClusterNode(self.setup(store, database.nodes.date), database.nodes, self.bus)
+        node.lobby.start()
+        return node
 
     def on(self, index):
         self._chosen = self.lobbies[index]
@@ -77,7 +72,7 @@ class Nodes(World):
 
     def end_lease(self, index):
         """As another node does when it has run out."""
-        self.databases[index].nodes.leave(self.lobbies[index].mesh.node)
+        self.databases[index].nodes.leave()
 
     def close(self):
         for database in self.databases:

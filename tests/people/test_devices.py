@@ -174,10 +174,10 @@ class DeviceTests(RoomsTestCase):
             ann = self.world.player()
             phone = self.world.player(code=link(ann)["code"])
             late, waiting = self.world.connect(), Deferred()
-            directory = self.world.lobby.directory
-            self.patch(directory, "catch_up_on_player", lambda _, waiting=waiting: waiting)
+            rooms = self.world.lobby.rooms
+            self.patch(rooms, "catch_up_on_player", lambda _, waiting=waiting: waiting)
             late.send(hello={"token": phone.token})
-            del directory.catch_up_on_player
+            del rooms.catch_up_on_player
             ann.send(**{removal: {"id": device(phone)} if removal == "revokeDevice" else {}})
             late.post(getProfile={})
             waiting.callback(None)

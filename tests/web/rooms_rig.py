@@ -30,7 +30,7 @@ class Web:
         world.settle()
         app, coop = new_app(), self.rig.coop
         self.sockets = SocketFactory(
-            world.lobby, self.rig.gate, CoopTable(coop), SocketLimits(**limits), [FRIENDLY_ORIGIN]
+            world.lobby, CoopTable(coop), SocketLimits(**limits), [FRIENDLY_ORIGIN]
         )
         self.sockets.add_route(app)
         MatchRoutes(world.lobby, self.sockets.context.coop_table).add_to(app)

@@ -42,7 +42,9 @@ class Lock(IntEnum):
     """Keys of advisory locks."""
 
     SCHEMA = int.from_bytes(b"BTSH") << 8
-    SERVING = SCHEMA + 1
+    # Every server of the release with version 1 of the tables holds this for as long as it runs.
+    SERVING_VERSION_1 = SCHEMA + 1
+    SERVING = SCHEMA + 4
     COOP = SCHEMA + 2
     WRITING = SCHEMA + 3
 

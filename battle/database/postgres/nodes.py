@@ -1,10 +1,11 @@
 """Which nodes are alive, by the database's clock alone, and which rooms and seats are whose."""
 
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from battle.database.interfaces import SavedRoom
-from battle.database.postgres.room_log import PostgresRoomLog
+from battle.database.postgres.room_log import PostgresRoomLog, Tenancy
 from battle.database.sql.statements import Execute
 
 LEASE_SECONDS = 6
@@ -17,8 +18,17 @@ CLAIMED_AT_ONCE = 25
 RESERVATION_SECONDS = 10
 
 
+class Member(NamedTuple):
+    id: int
+    address: str
+    # How many nodes it is in touch with, itself included. It is 0 until the node begins to serve.
+    reach: int
+    # Whether it has renewed its lease in the last few turns.
+    fresh: bool
+
+
 class Roll(NamedTuple):
-    alive: list[int]
+    members: list[Member]
     matches_played: int
     # Those of the rooms in doubt that no longer exist.
     closed: list[str]
@@ -37,28 +47,36 @@ class Nodes:
         self.rooms = rooms
         # Rooms claimed in a commit whose answer may be lost. The next roll claims them again.
         self._unconfirmed: list[str] = []
-
-    def cluster_id(self) -> str:
-        """It keeps apart the messages of two clusters that share a Redis."""
-        return str(self._execute("SELECT id FROM cluster").fetchone()[0])
+        self._renewals = 0
+        self._date_offset = time.time() - time.monotonic()
 
     def date(self) -> float:
-        query = "SELECT extract(epoch FROM clock_timestamp())::float8"
-        return float(self._execute(query).fetchone()[0])
+        """The database's date, so that the nodes agree whatever their own say. It never blocks."""
+        return time.monotonic() + self._date_offset
 
-    def join(self) -> int:
-        return int(self._execute("INSERT INTO nodes DEFAULT VALUES RETURNING id").fetchone()[0])
+    def set_date(self) -> None:
+        """A stall in the middle leaves it behind until the next time, but never ahead."""
+        (date,) = self._execute("SELECT extract(epoch FROM clock_timestamp())::float8").fetchone()
+        self._date_offset = date - time.monotonic()
 
-    def leave(self, node: int) -> None:
-        self._execute("DELETE FROM nodes WHERE id = ?", (node,))
+    def join(self, address: str) -> int:
+        """It ends this process's earlier lease, whose rooms are then free at once."""
+        self.leave()
+        query = "INSERT INTO nodes (address) VALUES (?) RETURNING id"
+        node: int = self._execute(query, (address,)).fetchone()[0]
+        self.rooms.tenancy, self._renewals = Tenancy(node, address), 0
+        return node
 
-    def renew(self, node: int) -> None:
+    def leave(self) -> None:
+        self._execute("DELETE FROM nodes WHERE address = ?", (self.rooms.tenancy.address,))
+
+    def _renew(self, node: int, reach: int) -> None:
         """Also ends the stale leases of others, which sets their rooms free."""
         renewed = self._execute(
-            "UPDATE nodes SET renewed_at = now(), steady_since = CASE"
+            "UPDATE nodes SET reach = ?, renewed_at = now(), steady_since = CASE"
             f" WHEN renewed_at < {_ago(BREAK_SECONDS)} THEN now() ELSE steady_since END"
             f" WHERE id = ? RETURNING steady_since < {_ago(STEADY_SECONDS)}",
-            (node,),
+            (reach, node),
         ).fetchone()
         if renewed and renewed[0]:
             self._execute(
@@ -66,24 +84,39 @@ class Nodes:
                 f" WHERE renewed_at < {_ago(LEASE_SECONDS)} FOR UPDATE SKIP LOCKED)"
             )
 
-    def call_roll(self, node: int, claiming: bool, in_doubt: list[str]) -> Roll:
-        """Once its transaction is known to have been committed, `confirm` must follow."""
-        alive = [each for (each,) in self._execute("SELECT id FROM nodes")]
+    def call_roll(self, reach: int | None, claiming: bool, in_doubt: list[str]) -> Roll | None:
+        """None if the lease has ended. With no `reach`, the lease is not renewed.
+
+        Once its transaction is known to have been committed, `confirm` must follow.
+        """
+        self.set_date()
+        held = self._execute(
+            "UPDATE nodes SET renewals = renewals + 1 WHERE address = ? AND renewals >= ?"
+            " RETURNING id, renewals",
+            self.rooms.tenancy[1:],
+        ).fetchone()
+        if held is None:
+            return None
+        node, self._renewals = held
+        if reach is not None:
+            self._renew(node, reach)
+        query = f"SELECT id, address, reach, renewed_at > {_ago(BREAK_SECONDS)} FROM nodes"
+        members = [Member(*row) for row in self._execute(query)]
         (played,) = self._execute("SELECT matches_played FROM totals").fetchone()
         closed = []
         if in_doubt:
             query = "SELECT unnest(?::text[]) EXCEPT SELECT code FROM rooms WHERE code = ANY(?)"
             closed = [code for (code,) in self._execute(query, (in_doubt, in_doubt))]
-        claimed = self._claim(node, CLAIMED_AT_ONCE * claiming) if node in alive else []
-        return Roll(alive, played, closed, claimed)
+        return Roll(members, played, closed, self._claim(node, CLAIMED_AT_ONCE * claiming))
 
     def confirm(self) -> None:
+        self.rooms.tenancy = self.rooms.tenancy._replace(renewals=self._renewals)
         self._unconfirmed = []
 
-    def release(self, node: int, code: str, epoch: int) -> None:
+    def release(self, code: str, epoch: int) -> None:
         self._execute(
             "UPDATE rooms SET node = NULL WHERE code = ? AND epoch = ? AND node = ?",
-            (code, epoch, node),
+            (code, epoch, self.rooms.tenancy.node),
         )
 
     def room_of(self, player: str) -> str | None:

@@ -1,52 +1,60 @@
 """Rooms in PostgreSQL. Every write locks its room's row, so it is before a takeover or fenced."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 
 from battle.database.interfaces import FIRST_EPOCH, Fenced, SavedMatch, SavedMove, SavedRoom
 from battle.database.sql.names import with_names
+from battle.database.sql.saved_rooms import saved_room
 from battle.database.sql.statements import Execute, as_text
 
 
+class Tenancy(NamedTuple):
+    """This process's lease, as it last saw it committed. A server that runs alone has none."""
+
+    node: int | None = None
+    address: str = ""
+    renewals: int = 0
+
+
+# A database that has been restored has fewer renewals of the lease, and older states of its rooms.
+_LEASED = "SELECT FROM nodes WHERE address = ? AND renewals >= ?"
+
+
 def _owned(code: str = "?", epoch: str = "?") -> str:
-    """The fence: a condition whose values are the code, the epoch and the writer's node."""
-    return f"code = {code} AND epoch = {epoch} AND node IS NOT DISTINCT FROM ?"
+    """The fence: a condition whose values are the code, the epoch and the writer's Tenancy."""
+    return (
+        f"code = {code} AND epoch = {epoch} AND node IS NOT DISTINCT FROM ?"
+        f" AND (node IS NULL OR EXISTS ({_LEASED}))"
+    )
 
 
 class PostgresRoomLog:
     def __init__(self, execute: Execute) -> None:
-        # The id under which this process holds its lease. A server that runs alone has none.
-        self.node: int | None = None
+        self.tenancy = Tenancy()
         self._execute = execute
 
     def claim_rooms(self) -> list[SavedRoom]:
-        claimed = self._execute(
-            "UPDATE rooms SET epoch = epoch + 1, node = ? RETURNING code", (self.node,)
-        )
+        claimed = self._execute("UPDATE rooms SET epoch = epoch + 1, node = NULL RETURNING code")
         return self.load([code for (code,) in claimed])
 
     def load(self, codes: list[str]) -> list[SavedRoom]:
-        rooms = []
-        for code, epoch, state, match_id, setup, moves, result, ended_at in self._execute(
+        rows = self._execute(
             "SELECT code, epoch, state, match, rooms.setup, coalesce(matches.moves,"
             " (SELECT '[' || string_agg(move, ',' ORDER BY moves.state) || ']' FROM moves"
-            " WHERE moves.match = rooms.match), '[]'), result, coalesce(ended_at, 0)"
+            " WHERE moves.match = rooms.match), '[]'), result, ended_at"
             " FROM rooms LEFT JOIN matches ON id = match WHERE code = ANY(?) ORDER BY rooms.number",
             (codes,),
-        ):
-            read = msgspec.json.decode
-            match = match_id and SavedMatch(
-                match_id, read(setup), moves, result and read(result), ended_at
-            )
-            rooms.append(SavedRoom(code, epoch, state, match))
-        return with_names(self._execute, rooms)
+        )
+        return with_names(self._execute, [saved_room(row) for row in rows])
 
     def create(self, code: str, state: str) -> None:
         created = self._execute(
             "INSERT INTO rooms (code, epoch, node, state) SELECT ?, ?, ?, ? WHERE ?::bigint IS NULL"
-            " OR EXISTS (SELECT FROM nodes WHERE id = ? FOR KEY SHARE) ON CONFLICT DO NOTHING",
-            (code, FIRST_EPOCH, self.node, state, self.node, self.node),
+            f" OR EXISTS ({_LEASED} FOR KEY SHARE) ON CONFLICT DO NOTHING",
+            (code, FIRST_EPOCH, self.tenancy.node, state, *self.tenancy),
         )
         if not created.rowcount:
             # It may be this node's own, from a commit whose answer was lost.
@@ -55,7 +63,7 @@ class PostgresRoomLog:
     def hold(self, code: str, epoch: int) -> None:
         """Raises Fenced, or else keeps the room from a takeover until the transaction ends."""
         query = f"SELECT 1 FROM rooms WHERE {_owned()} FOR SHARE"
-        if not self._execute(query, (code, epoch, self.node)).rowcount:
+        if not self._execute(query, (code, epoch, *self.tenancy)).rowcount:
             raise Fenced
 
     def save(self, code: str, epoch: int, state: str, match: SavedMatch | None) -> None:
@@ -64,7 +72,7 @@ class PostgresRoomLog:
             "UPDATE rooms SET state = ?, match = ?, setup = ?"
             f" FROM (SELECT match AS earlier FROM rooms WHERE code = ?) AS was WHERE {_owned()}"
             " RETURNING earlier",
-            (state, match_id, setup, code, code, epoch, self.node),
+            (state, match_id, setup, code, code, epoch, *self.tenancy),
         ).fetchone()
         if not saved:
             raise Fenced
@@ -79,7 +87,7 @@ class PostgresRoomLog:
             " added AS (INSERT INTO moves SELECT given->>2, (given->3)::bigint,"
             " jsonb_build_array(given->4, given->5) FROM held ON CONFLICT DO NOTHING)"
             " SELECT count(*) FROM held",
-            (msgspec.json.encode(moves).decode(), self.node),
+            (msgspec.json.encode(moves).decode(), *self.tenancy),
         ).fetchone()
         if held != len(moves):
             raise Fenced
@@ -90,7 +98,7 @@ class PostgresRoomLog:
             " freed AS (DELETE FROM seats USING room WHERE seats.room = room.code),"
             " dropped AS (DELETE FROM moves USING room WHERE moves.match = room.match)"
             " SELECT 1 FROM room",
-            (code, epoch, self.node),
+            (code, epoch, *self.tenancy),
         )
         if not deleted.rowcount and self.exists(code):
             raise Fenced

@@ -69,6 +69,15 @@ CREATE TABLE seats (player TEXT PRIMARY KEY, room TEXT NOT NULL, reserved_until 
 CREATE INDEX seats_by_room ON seats (room);
 """
 
+# Nodes of version 1 had another bus. One that is still running can neither keep its lease, nor take
+# a new one, for it gives no address.
+_ADDRESSES = """
+DROP TABLE cluster;
+DELETE FROM nodes;
+ALTER TABLE nodes ADD address TEXT NOT NULL,
+    ADD renewals BIGINT NOT NULL DEFAULT 0, ADD reach BIGINT NOT NULL DEFAULT 0;
+"""
+
 _DIALECT = {"INTEGER": "BIGINT", "REAL": "FLOAT8", "WITHOUT ROWID": ""}
 
 
@@ -78,7 +87,7 @@ def _translated(script: str) -> str:
 
 # From SQLite's version 3 on, a script is written once, for both. Our version 1 is its version 5.
 _SHARED = [_translated(each.SCRIPT) for each in sqlite.MIGRATIONS[2:]]
-MIGRATIONS = (_FIRST_TABLES + "".join(_SHARED[:3]), *_SHARED[3:])
+MIGRATIONS = (_FIRST_TABLES + "".join(_SHARED[:3]), _ADDRESSES + _SHARED[3], *_SHARED[4:])
 _NEWEST_IN_EACH = sqlite.MIGRATIONS[4:]
 
 
@@ -98,6 +107,14 @@ def migrate(connection: Connection, name: str) -> None:
                 "newer_database",
                 f"{name} has version {version}, and this server reads up to {len(MIGRATIONS)}. "
                 "It has been left as it is: upgrade the server, or restore an older backup.",
+            )
+        in_use = "SELECT NOT pg_try_advisory_xact_lock(?)"
+        if version == 1 and execute(in_use, (Lock.SERVING_VERSION_1.value,)).fetchone()[0]:
+            raise Refusal(
+                "older_nodes",
+                f"A server of the previous release is using {name}, and this one cannot work "
+                "beside it. Nothing has been changed. Stop every node, and then start them all "
+                "on this release.",
             )
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             execute(script)

@@ -13,6 +13,7 @@ import msgspec
 
 from battle.database.interfaces import FIRST_EPOCH, Fenced, SavedMatch, SavedMove, SavedRoom
 from battle.database.sql.names import with_names
+from battle.database.sql.saved_rooms import saved_room
 
 MOVES_BETWEEN_SWEEPS = 500
 # More than were appended meanwhile, so that the sweep outruns play.
@@ -38,17 +39,14 @@ class SqliteRoomLog:
                 " GROUP BY match"
             )
         )
-        rooms = []
-        for code, epoch, state, match_id, setup, moves, result, ended_at in self._execute(
+        rows = self._execute(
             "SELECT code, epoch, state, match, rooms.setup, moves, result, ended_at"
             " FROM rooms LEFT JOIN matches ON id = match ORDER BY rooms.rowid"
-        ):
-            match = None
-            if result:
-                match = SavedMatch(match_id, json.loads(setup), moves, json.loads(result), ended_at)
-            elif match_id:
-                match = SavedMatch(match_id, json.loads(setup), running.get(match_id, "[]"))
-            rooms.append(SavedRoom(code, epoch, state, match))
+        )
+        rooms = [
+            saved_room((*room, match, setup, moves or running.get(match, "[]"), result, ended_at))
+            for *room, match, setup, moves, result, ended_at in rows
+        ]
         return with_names(self._execute, rooms)
 
     def create(self, code: str, state: str) -> None:

@@ -2,156 +2,150 @@
 
 from collections.abc import Callable
 from typing import Any, Protocol
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import hiredis
-from twisted.internet import protocol
-from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
-from twisted.internet.interfaces import IStreamClientEndpoint
+import txredisapi
+from twisted.internet import endpoints
+from twisted.internet.defer import Deferred
 from twisted.internet.ssl import optionsForClientTLS
-from twisted.internet.task import LoopingCall
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from battle.common.urls import without_secrets
+from battle.common.urls import split_url, without_secrets
 
 DEFAULT_PORT = 6379
-# How often it is pinged or, while it is away, dialled.
+# How often Redis is asked for its role or, while it is away, dialled.
 CHECK_SECONDS = 0.5
-# A connection that has answered no ping for this long is given up.
-SILENT_SECONDS = 3
+PATIENCE_SECONDS = 3
 
 _log = Logger()
 
 
 class Bus(Protocol):
-    @property
-    def connected(self) -> bool: ...
+    # Why nothing can be sent just now, or else empty.
+    fault: str
 
     def listen(self, channel: str, hear: Callable[[bytes], None]) -> None:
-        """In place of any other."""
+        """Listen to this channel in place of any other."""
 
     def publish(self, channel: str, payload: bytes) -> None: ...
+
+    def redial(self) -> None:
+        """Connect afresh, for the server's name may lead elsewhere by now."""
+
+
+class _RedisLine(txredisapi.SubscriberProtocol):  # type: ignore[misc]
+    def __init__(self, hear: Callable[[bytes], None]) -> None:
+        super().__init__(charset=None, convertNumbers=False)
+        self.fault = ""
+        self._hear = hear
+
+    def messageReceived(self, pattern: None, channel: bytes, message: bytes) -> None:
+        self._hear(message)
+
+    def dataReceived(self, data: bytes) -> None:
+        try:
+            super().dataReceived(data)
+        except (txredisapi.InvalidData, hiredis.ProtocolError):
+            self.cut(Failure(ConnectionError("it is not Redis")))
+
+    def connectionLost(self, reason: Failure) -> None:
+        self.fault = self.fault or reason.getErrorMessage()
+        super().connectionLost(reason)
+
+    def cut(self, reason: Failure) -> None:
+        self.fault = self.fault or reason.getErrorMessage()
+        self.transport.abortConnection()
 
 
 class RedisBus:
     def __init__(self, reactor: Any, url: str) -> None:
-        parts = urlsplit(url)
-        host = parts.hostname or "localhost"
-        self.connected = False
+        self.fault = "it has not connected to Redis yet"
+        self._reactor = reactor
+        self._url = split_url(url)
         self._name = without_secrets(url)
-        self._clock = reactor
-        self._endpoint: IStreamClientEndpoint = HostnameEndpoint(
-            reactor, host, parts.port or DEFAULT_PORT, SILENT_SECONDS
-        )
-        if parts.scheme == "rediss":
-            self._endpoint = wrapClientTLS(optionsForClientTLS(host), self._endpoint)
-        # Version 3 of its protocol lets one connection both publish and subscribe.
+        # Version 3 of Redis's protocol lets one connection both publish and subscribe.
         self._hello: tuple[str, ...] = ("HELLO", "3")
-        if parts.password:
-            self._hello += ("AUTH", unquote(parts.username or "default"), unquote(parts.password))
+        if password := self._url.password:
+            self._hello += ("AUTH", unquote(self._url.username or "default"), unquote(password))
         self._channel = ""
         self._hear: Callable[[bytes], None] = lambda _: None
-        self._line: _Line | None = None
-        self._heard_at = 0.0
+        self._line: _RedisLine | None = None
         # The causes that have been logged in this outage.
         self._complaints: set[str] = set()
-        self._checks = LoopingCall(self._check)
-        self._checks.clock = reactor
+        self._stopped = False
 
     def start(self) -> None:
-        self._checks.start(CHECK_SECONDS)
+        Deferred.fromCoroutine(self._stay_connected())
 
     def stop(self) -> None:
-        self._checks.stop()
-        if self._line:
-            self._line.cut()
+        self._stopped = True
+        self.redial()
 
     def listen(self, channel: str, hear: Callable[[bytes], None]) -> None:
         self._channel, self._hear = channel, hear
-        if self._line and self.connected:
-            self._line.send("UNSUBSCRIBE")
-            self._line.send("SUBSCRIBE", channel)
+        self.redial()
 
     def publish(self, channel: str, payload: bytes) -> None:
-        if self._line and self.connected:
-            self._line.send("PUBLISH", channel, payload)
+        if (line := self._line) and line.connected:
+            line.publish(channel, payload).addErrback(line.cut)
 
-    def _check(self) -> None:
-        if self._line is None:
-            line = self._line = _Line(self._hello, self._received, self._lost)
-            self._heard_at = self._clock.seconds()
-            factory = protocol.Factory.forProtocol(lambda: line)
-            factory.noisy = False
-            self._endpoint.connect(factory).addErrback(self._lost)
-        elif self._clock.seconds() - self._heard_at > SILENT_SECONDS:
-            self._line.cut("it does not answer")
-        elif self.connected:
-            self._line.send("PING")
+    def redial(self) -> None:
+        self._line = None
 
-    def _received(self, reply: Any) -> None:
-        if isinstance(reply, hiredis.PushNotification):
-            if reply[0] == b"message":
-                self._hear(reply[2])
-        elif reply == b"PONG":
-            if self._complaints:
-                _log.info("{name} works again.", name=self._name)
-            self._heard_at, self._complaints = self._clock.seconds(), set()
-        elif isinstance(reply, dict):
-            self.connected = True
-            if self._channel:
-                self.listen(self._channel, self._hear)
+    async def _stay_connected(self) -> None:
+        while not self._stopped:
+            line = _RedisLine(self._hear)
+            try:
+                await endpoints.connectProtocol(self._endpoint(), line)
+                await self._use(line)
+            except Exception as error:
+                self._line = None
+                self._complain(line.fault or str(error))
+                await deferLater(self._reactor, CHECK_SECONDS)
+            finally:
+                if line.transport:
+                    line.transport.abortConnection()
 
-    def _lost(self, reason: Failure) -> None:
-        cause = (self._line and self._line.fault) or reason.getErrorMessage().rstrip(".")
-        self._line, self.connected = None, False
-        if self._checks.running and cause not in self._complaints:
+    async def _use(self, line: _RedisLine) -> None:
+        """Returns when it is time to dial again, and raises if the connection is no good."""
+        channel = self._channel
+        line.transport.setTcpNoDelay(True)
+        await self._check_role(line)
+        await self._answer(line.subscribe([channel]))
+        # A user may be allowed to subscribe, and yet not to publish.
+        await self._answer(line.publish(f"{channel}:test", b""))
+        if self._complaints:
+            _log.info("{name} works again.", name=self._name)
+        self._line, self.fault, self._complaints = line, "", set()
+        while self._line and channel == self._channel and not self._stopped:
+            await deferLater(self._reactor, CHECK_SECONDS)
+            await self._check_role(line)
+
+    async def _check_role(self, line: _RedisLine) -> None:
+        """After a failover the old primary keeps its clients, but passes nothing of theirs on."""
+        if (await self._answer(line.execute_command(*self._hello)))[b"role"] != b"master":
+            raise ConnectionError("it is a replica, and nodes need the primary")
+
+    def _answer(self, question: Deferred[Any]) -> Deferred[Any]:
+        silence = Failure(ConnectionError("it does not answer"))
+        return question.addTimeout(PATIENCE_SECONDS, self._reactor, lambda *_: silence)
+
+    def _endpoint(self) -> Any:
+        host, port = self._url.hostname or "localhost", self._url.port or DEFAULT_PORT
+        # Docker's names may have an underscore, which HostnameEndpoint refuses.
+        kind: Any = endpoints.TCP4ClientEndpoint if "_" in host else endpoints.HostnameEndpoint
+        plain = kind(self._reactor, host, port, PATIENCE_SECONDS)
+        secure = self._url.scheme == "rediss"
+        return endpoints.wrapClientTLS(optionsForClientTLS(host), plain) if secure else plain
+
+    def _complain(self, cause: str) -> None:
+        # Redis before 6 would go on to quote the password.
+        cause = cause.partition(", with args")[0].rstrip(".")
+        self.fault = f"it cannot use {self._name}: {cause}"
+        if cause not in self._complaints and not self._stopped:
             self._complaints.add(cause)
-            _log.error(
-                "Cannot use {name}: {cause}. Play between nodes is paused; trying again.",
-                name=self._name,
-                cause=cause,
-            )
-
-
-class _Line(protocol.Protocol):
-    transport: Any
-
-    def __init__(
-        self,
-        hello: tuple[str, ...],
-        received: Callable[[Any], None],
-        lost: Callable[[Failure], None],
-    ) -> None:
-        self.fault = ""
-        self._hello = hello
-        self._received = received
-        self._lost = lost
-        self._reader = hiredis.Reader()
-
-    def connectionMade(self) -> None:
-        self.transport.setTcpNoDelay(True)
-        self.send(*self._hello)
-
-    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
-        self._lost(reason)
-
-    def send(self, *words: Any) -> None:
-        self.transport.write(hiredis.pack_command(words))
-
-    def cut(self, fault: str = "") -> None:
-        self.fault = fault
-        if self.transport:
-            self.transport.abortConnection()
-
-    def dataReceived(self, data: bytes) -> None:
-        self._reader.feed(data)
-        try:
-            while (reply := self._reader.gets()) is not False:
-                if isinstance(reply, hiredis.ReplyError):
-                    # Redis before 6 would go on to quote the password.
-                    self.cut(str(reply).partition(", with args")[0].rstrip("."))
-                    return
-                self._received(reply)
-        except hiredis.ProtocolError:
-            self.cut("it is not Redis")
+            said = "Cannot use {name}: {cause}. Play between nodes is paused; trying again."
+            _log.error(said, name=self._name, cause=cause)

@@ -1,144 +1,78 @@
-"""Who is connected to which node, and the way to their connections on all of them."""
+"""The way to a player's or a room's connections, on whichever nodes they are."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Literal
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.background import in_background
 from battle.common.refusal import Refusal
-from battle.database.store import Store
-from battle.matches.cluster.mesh import HERE, Mesh, Message
-from battle.matches.matchmaking.connections import Connections
+from battle.matches.cluster.frames import Message
+from battle.matches.cluster.headcount import Counted, Headcount, Kind
+from battle.matches.cluster.mesh import HERE, Mesh
+from battle.matches.matchmaking.connections import AskForRoom, LocalConnections
 from battle.matches.matchmaking.outbox import Outbox
-from battle.matches.rooms.commands import Arrive
 from battle.people.identity import Player
-from battle.people.profiles import read_profile
 from battle.wire.envelopes import Envelope, Plain
 
-# Connections are counted by their player's id, and by the code of the room that they watch.
-Kind = Literal["tabs", "spectators"]
 
-
-class Counted(Message, frozen=True):
-    kind: Kind
-    counts: dict[str, int]
-    # The sender has no others.
-    whole: bool = False
-
-
-class Show(Message, frozen=True):
+class Show(Message, frozen=True, tag="show"):
     kind: Kind
     key: str
     message: Plain
 
 
-class DismissSpectators(Message, frozen=True):
+class DismissSpectators(Message, frozen=True, tag="dismiss spectators"):
     code: str
 
 
-class Seated(Message, frozen=True):
+class Seated(Message, frozen=True, tag="seated"):
     player: str
 
 
-class MatchEnded(Message, frozen=True):
+class MatchEnded(Message, frozen=True, tag="match ended"):
     player: str
 
 
-class Renamed(Message, frozen=True):
+class Renamed(Message, frozen=True, tag="renamed"):
     player: str
     name: str
 
 
-class DeclaredBot(Message, frozen=True):
+class DeclaredBot(Message, frozen=True, tag="declared bot"):
     player: str
 
 
-class Dismiss(Message, frozen=True):
+class Dismiss(Message, frozen=True, tag="dismiss"):
     player: str
     refusal: tuple[str, str]
     device: str | None
 
 
-class Headcount:
-    """For each key, how many connections each node has."""
+class ClusterConnections:
+    """Each change goes to this node's connections, and to the nodes that have others."""
 
-    def __init__(self, kind: Kind, mesh: Mesh, here: Mapping[str, Collection[Outbox]]) -> None:
-        self.nodes: dict[str, dict[int, int]] = {}
-        # Is given the key, and the node if that has just gained its first connection for it.
-        self.on_change: Callable[[str, int | None], None] = lambda *_: None
-        self._kind = kind
-        self._mesh = mesh
-        self._here = here
-        # Connections that wait for their first snapshot. They count, so that views are sent here.
-        self._expected: Counter[str] = Counter()
-        mesh.on_greeting.append(self._greet)
-        mesh.on_parting.append(lambda node: self.hear(node, Counted(kind, {}, whole=True)))
-
-    def total(self, key: str) -> int:
-        return sum(self.nodes.get(key, {}).values())
-
-    def on_node(self, node: int) -> dict[str, int]:
-        return {key: counts[node] for key, counts in self.nodes.items() if node in counts}
-
-    def recount(self, key: str) -> None:
-        count = len(self._here.get(key, ())) or int(key in self._expected)
-        if count != self.nodes.get(key, {}).get(HERE, 0):
-            self._mesh.tell_all(Counted(self._kind, {key: count}))
-            self._set(key, HERE, count)
-
-    def expect(self, key: str, more: int) -> None:
-        self._expected[key] += more
-        if not self._expected[key]:
-            del self._expected[key]
-        self.recount(key)
-
-    def hear(self, node: int, news: Counted) -> None:
-        earlier = self.on_node(node) if news.whole else {}
-        for key, count in (dict.fromkeys(earlier, 0) | news.counts).items():
-            if count != earlier.get(key):
-                self._set(key, node, count)
-
-    def tell(self, key: str, message: Message) -> None:
-        for node in self.nodes.get(key, ()):
-            self._mesh.tell(node, message)
-
-    def _greet(self, node: int) -> None:
-        self._mesh.tell(node, Counted(self._kind, self.on_node(HERE), whole=True))
-
-    def _set(self, key: str, node: int, count: int) -> None:
-        counts = self.nodes.setdefault(key, {})
-        is_first = count and node not in counts
-        counts[node] = count
-        if not count:
-            del counts[node]
-            if not counts:
-                del self.nodes[key]
-        self.on_change(key, node if is_first else None)
-
-
-class SharedConnections(Connections):
-    def __init__(self, clock: IReactorTime, store: Store, mesh: Mesh) -> None:
-        super().__init__(store)
-        self.tabs = Headcount("tabs", mesh, self._outboxes)
-        self.spectators = Headcount("spectators", mesh, self._spectators)
+    def __init__(self, clock: IReactorTime, mesh: Mesh, here: LocalConnections) -> None:
+        self.players = here.players
+        self.tabs = Headcount("tabs", clock, mesh, here.tabs)
+        self.spectators = Headcount("spectators", clock, mesh, here.spectators)
         self._clock = clock
         self._mesh = mesh
+        self._here = here
         # These have had no snapshot yet. Their player may have a seat all the same, which this
         # node had not heard of, or whose owner it could not reach.
-        self._without_room: set[Outbox] = set()
-        # News from another node goes to the plain methods, which do not pass it on again.
-        here: Any = super()
-        mesh.on(Counted, lambda node, news: getattr(self, news.kind).hear(node, news))
-        mesh.on(Show, lambda _, news: self._show_here(news.kind, news.key, Envelope(news.message)))
-        mesh.on(DismissSpectators, lambda _, news: self.dismiss_spectators_here(news.code))
-        mesh.on(Seated, lambda _, news: here.seated(news.player))
-        mesh.on(MatchEnded, lambda _, news: here.match_ended([news.player]))
+        self._without_room: dict[Outbox, AskForRoom] = {}
+        mesh.on(Counted, lambda node, it: getattr(self, it.kind).hear(node, it))
+        mesh.on(Show, self._hear_show)
+        mesh.on(DismissSpectators, lambda _, it: self.dismiss_spectators_here(it.code))
+        mesh.on(Seated, lambda _, it: here.seated(it.player))
+        mesh.on(MatchEnded, lambda _, it: here.match_ended([it.player]))
         mesh.on(Renamed, self._hear_renamed)
         mesh.on(DeclaredBot, self._hear_declared_bot)
         mesh.on(Dismiss, lambda _, it: here.dismiss(it.player, Refusal(*it.refusal), it.device))
+
+    def __iter__(self) -> Iterator[tuple[str, Outbox]]:
+        return iter(self._here)
 
     @property
     def online(self) -> Collection[str]:
@@ -147,65 +81,47 @@ class SharedConnections(Connections):
     def count_of(self, player: str) -> int:
         return self.tabs.total(player)
 
-    @contextmanager
-    def expecting(self, headcount: Headcount, key: str) -> Iterator[None]:
-        """Views must flow from the snapshot on, but a connection is added only once it has that."""
-        headcount.expect(key, 1)
-        try:
-            yield
-        finally:
-            self._clock.callLater(0, headcount.expect, key, -1)
-
-    def add(self, player: Player, outbox: Outbox, *, seated: bool) -> Player:
-        shared = super().add(player, outbox, seated=seated)
-        if not seated:
-            self._without_room.add(outbox)
+    def add(self, player: Player, outbox: Outbox, ask_for_room: AskForRoom | None) -> Player:
+        shared = self._here.add(player, outbox, ask_for_room)
+        if ask_for_room:
+            self._without_room[outbox] = ask_for_room
         self.tabs.recount(player.id)
         if player.declared_bot:
             self.tabs.tell(player.id, DeclaredBot(player.id))
         return shared
 
     def remove(self, player: str, outbox: Outbox) -> None:
-        super().remove(player, outbox)
-        self._without_room.discard(outbox)
+        self._here.remove(player, outbox)
+        self._without_room.pop(outbox, None)
         self.tabs.recount(player)
 
-    def watch(self, outbox: Outbox, code: str) -> None:
-        super().watch(outbox, code)
+    def watch(self, outbox: Outbox, code: str, on_stop: Callable[[], None]) -> None:
+        """The room's owner follows the count, so it needs no word from `on_stop`."""
+        self._here.watch(outbox, code, partial(self.spectators.recount, code))
         self.spectators.recount(code)
 
     def stop_watching(self, outbox: Outbox) -> None:
-        if code := outbox.watching:
-            super().stop_watching(outbox)
-            self.spectators.recount(code)
+        self._here.stop_watching(outbox)
 
     def dismiss(self, player: str, refusal: Refusal, device: str | None = None) -> None:
         # Nothing would make up for its loss, and a device that was removed would stay connected.
         news = Dismiss(player, (refusal.code, refusal.message), device)
         for node in self._mesh.peers:
             in_background(self._mesh.insist(node, news))
-        super().dismiss(player, refusal, device)
+        self._here.dismiss(player, refusal, device)
 
     async def renamed(self, player: Player) -> None:
         self.tabs.tell(player.id, Renamed(player.id, player.name))
-        await super().renamed(player)
-
-    async def _hear_renamed(self, _: int, news: Renamed) -> None:
-        if player := self.players.get(news.player):
-            player.name = news.name
-            await super().renamed(player)
-
-    def _hear_declared_bot(self, _: int, news: DeclaredBot) -> None:
-        if player := self.players.get(news.player):
-            player.declared_bot = True
+        await self._here.renamed(player)
 
     def match_ended(self, players: Sequence[str]) -> None:
         for player in players:
             self.tabs.tell(player, MatchEnded(player))
-        super().match_ended(players)
+        self._here.match_ended(players)
 
-    async def _show_profile(self, player: Player) -> None:
-        self._show_here("tabs", player.id, await read_profile(self._store, player))
+    def seated(self, player: str) -> None:
+        self.tabs.tell(player, Seated(player))
+        self._here.seated(player)
 
     def show(self, player: str, envelope: Envelope) -> None:
         for node in self.tabs.nodes.get(player, ()):
@@ -217,7 +133,7 @@ class SharedConnections(Connections):
 
     def show_on(self, node: int, kind: Kind, key: str, envelope: Envelope) -> None:
         if node == HERE:
-            self._show_here(kind, key, envelope)
+            self._hand_out(kind, key, envelope, Outbox.show)
         else:
             self._mesh.tell(node, Show(kind, key, envelope.message), envelope.source)
 
@@ -226,32 +142,42 @@ class SharedConnections(Connections):
         self.dismiss_spectators_here(code)
 
     def dismiss_spectators_here(self, code: str) -> None:
-        super().dismiss_spectators(code)
+        self._here.dismiss_spectators(code)
         self.spectators.recount(code)
 
-    def seated(self, player: str) -> None:
-        self.tabs.tell(player, Seated(player))
-        super().seated(player)
+    async def _hear_renamed(self, _: int, news: Renamed) -> None:
+        if player := self.players.get(news.player):
+            player.name = news.name
+            await self._here.renamed(player)
 
-    def _show_here(self, kind: Kind, key: str, envelope: Envelope) -> None:
-        for outbox in (self._outboxes if kind == "tabs" else self._spectators).get(key, ()):
+    def _hear_declared_bot(self, _: int, news: DeclaredBot) -> None:
+        if player := self.players.get(news.player):
+            player.declared_bot = True
+
+    def _hear_show(self, _: int, news: Show) -> None:
+        """Its sender has saved what it shows, so it need not wait for this node's commit."""
+        self._hand_out(news.kind, news.key, Envelope(news.message), Outbox.tell)
+
+    def _hand_out(
+        self, kind: Kind, key: str, envelope: Envelope, send: Callable[[Outbox, Envelope], None]
+    ) -> None:
+        for outbox in (self._here.tabs if kind == "tabs" else self._here.spectators).get(key, ()):
             if outbox in self._without_room and kind == "tabs" and "room" in envelope.message:
-                self._show_first_view(key, outbox, envelope)
+                self._show_first_view(outbox, envelope)
             else:
-                outbox.show(envelope)
+                send(outbox, envelope)
 
-    def _show_first_view(self, player: str, outbox: Outbox, envelope: Envelope) -> None:
+    def _show_first_view(self, outbox: Outbox, envelope: Envelope) -> None:
         """An update is no use to it, so that is exchanged for a snapshot."""
+        view, ask_for_room = envelope.message["room"], self._without_room[outbox]
 
-        async def ask_for_snapshot() -> None:
-            snapshot = await self.rooms.send(view["code"], Arrive(player))
-            if snapshot and outbox in self._without_room:
-                self._show_first_view(player, outbox, snapshot)
+        async def exchange() -> None:
+            if (snapshot := await ask_for_room(view["code"])) and outbox in self._without_room:
+                self._show_first_view(outbox, snapshot)
 
-        view = envelope.message["room"]
         if view["snapshot"]:
-            self._without_room.remove(outbox)
+            del self._without_room[outbox]
             outbox.show(envelope)
         else:
             # The room may be this node's own, and in the middle of a command.
-            self._clock.callLater(0, lambda: in_background(ask_for_snapshot()))
+            self._clock.callLater(0, lambda: in_background(exchange()))

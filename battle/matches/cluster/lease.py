@@ -1,74 +1,97 @@
 """A node's membership: it renews its lease, learns who else is alive, and claims free rooms.
 
 The lease only says when rooms may be taken over. What keeps a former owner out is their epochs.
+
+Nodes that share a database may yet be unable to talk, as when one has the wrong Redis. So each
+writes in its lease how many it reaches, and all read from the roll which of them is the anchor.
+A new node serves only once it is in touch with the anchor, and one that loses touch with it leaves.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from battle.common.refusal import Refusal
-from battle.common.text import counted
 from battle.common.timer import Timer
-from battle.database.postgres.nodes import CLAIMED_AT_ONCE, LEASE_SECONDS, Nodes, Roll
-from battle.database.store import Store
+from battle.database.postgres.nodes import CLAIMED_AT_ONCE, LEASE_SECONDS, Member, Nodes
 from battle.matches.cluster.bus import Bus
-from battle.matches.cluster.dates import DatabaseDate
-from battle.matches.cluster.directory import SharedDirectory
-from battle.matches.cluster.mesh import Mesh
+from battle.matches.cluster.mesh import Mesh, Touch
 from battle.matches.cluster.owned_rooms import OwnedRooms
+from battle.matches.cluster.owners import Owners
+from battle.matches.lobby.setup import LobbySetup
+from battle.wire.envelopes import Plain
 
 RENEW_SECONDS = 0.5
+# Health waits this long, since an anchor that has just died takes a moment to be replaced.
+ASTRAY_SECONDS = 1
+REDIAL_SECONDS = 3
 
 _log = Logger()
 
 
 class Lease:
+    """The lobby's `Membership`."""
+
     def __init__(
         self,
-        clock: IReactorTime,
-        date: DatabaseDate,
-        store: Store,
+        setup: LobbySetup,
         nodes: Nodes,
         bus: Bus,
         mesh: Mesh,
-        directory: SharedDirectory,
+        owners: Owners,
         owned: OwnedRooms,
     ) -> None:
-        self.draining = False
-        self.on_roll: Callable[[Roll], None] = lambda _: None
-        self.on_loss: Callable[[], None] = lambda: None
-        self._clock = clock
-        self._renewed_at = clock.seconds()
-        self._date = date
-        self._store = store
+        self._clock: IReactorTime = setup.clock
+        self._store, self._totals = setup.store, setup.totals
         self._nodes = nodes
         self._bus = bus
         self._mesh = mesh
-        self._directory = directory
+        self._owners = owners
         self._owned = owned
-        self._stopped = False
-        self._next = Timer(clock, self.start)
-        mesh.on_eviction = self._lost
+        self._others: Sequence[Member] = ()
+        # When it last renewed its lease, was in touch with the anchor, and had no cause to redial.
+        self._renewed_at = self._anchored_at = self._company_at = self._clock.seconds()
+        self._draining = self._stopped = False
+        self._next = Timer(self._clock, self.start)
 
     def start(self) -> None:
         Deferred.fromCoroutine(self._take_turn())
 
     def drain(self) -> None:
         """From now on this node only relays."""
-        self.draining = True
-        if self._mesh.node is not None and self._owned.hosts:
-            _log.info("Handing over {rooms}.", rooms=counted(len(self._owned.hosts), "room"))
-            self._owned.hand_over(self._mesh.node)
+        self._draining = True
+        self._owned.hand_over()
 
     def stop(self) -> None:
         self._stopped = True
         self._next.cancel()
-        if self._mesh.node is not None:
-            self._store.write(None, self._nodes.leave, self._mesh.node)
+        self._store.write(None, self._nodes.leave)
         self._mesh.leave()
+
+    def leads(self) -> bool:
+        """The oldest node runs the tournaments. Two at once would only waste work."""
+        mesh = self._mesh
+        in_step = not (mesh.out_of_touch or mesh.peers_that_are(Touch.NEW))
+        return mesh.serving and in_step and all(node > (mesh.node or 0) for node in mesh.peers)
+
+    def trouble(self) -> str:
+        if self._draining:
+            return "it is stopping"
+        if self._bus.fault:
+            return self._bus.fault
+        if self._mesh.node is None:
+            return "it has not joined the cluster yet"
+        if (overdue := self._clock.seconds() - self._renewed_at) > LEASE_SECONDS / 2:
+            return f"it has not been able to renew its lease in the database for {overdue:.0f} s"
+        if self._mesh.serving and self._renewed_at - self._anchored_at <= ASTRAY_SECONDS:
+            return ""
+        return "it is not in touch with the other nodes; check that all have the same --bus"
+
+    def report(self) -> Plain:
+        unreached = {each.id for each in self._others} - self._mesh.peers_that_are(Touch.IN_STEP)
+        return {"id": self._mesh.node, "trouble": self.trouble(), "unreached": sorted(unreached)}
 
     async def _take_turn(self) -> None:
         hurry = False
@@ -78,21 +101,19 @@ class Lease:
             # So that the rooms pause now, and not only at their next write.
             self._store.probe()
             overdue = self._clock.seconds() - self._renewed_at > LEASE_SECONDS
-            if overdue and self._mesh.node is not None and not self._bus.connected:
-                # With neither server in reach, no news of its lease's end can come.
-                self._lost()
+            if overdue and self._mesh.node is not None and self._bus.fault:
+                self._mesh.evict("can reach neither PostgreSQL nor Redis")
         except Exception:
             _log.failure("While renewing the lease:")
         if not self._stopped:
             self._next.set(0 if hurry else RENEW_SECONDS)
 
     async def _join(self) -> bool:
-        """Says whether it has joined, and so should claim rooms at once."""
-        if not self._bus.connected:
+        """Says whether it has joined, and so should read the roll at once."""
+        if self._bus.fault:
             return False
-        node = await self._store.transact(self._nodes.join)
+        node = await self._store.transact(self._nodes.join, self._mesh.address)
         if not self._stopped:
-            self._nodes.rooms.node = node
             self._mesh.join(node)
             _log.info("Joined the cluster as node {node}.", node=node)
         return True
@@ -100,40 +121,48 @@ class Lease:
     async def _renew(self) -> bool:
         """Says whether there may be more rooms to claim."""
         mesh, nodes, node = self._mesh, self._nodes, self._mesh.node
-        assert node is not None
-        known, in_doubt = list(mesh.peers), list(self._directory.in_doubt)
+        reach = mesh.serving * (1 + len(mesh.peers_that_are(Touch.IN_STEP)))
         # A node that nobody can reach lets its lease run out, and its rooms go where they can.
-        reachable = self._bus.connected
-        claiming = reachable and not self.draining
-
-        def renew() -> Roll:
-            if reachable:
-                nodes.renew(node)
-            self._date.set_right()
-            return nodes.call_roll(node, claiming, in_doubt)
-
-        roll = await self._store.transact(renew)
+        reachable, in_doubt = not self._bus.fault, list(self._owners.in_doubt)
+        claiming = reachable and mesh.serving and not self._draining
+        roll = await self._store.transact(
+            nodes.call_roll, reach if reachable else None, claiming, in_doubt
+        )
         nodes.confirm()
         self._renewed_at = self._clock.seconds()
         if self._stopped or mesh.node != node:
             return False
-        if node not in roll.alive:
-            self._lost()
+        if roll is None:
+            mesh.evict("has lost its lease, or its database has been restored")
             return False
-        mesh.call_roll(roll.alive, known)
+        self._totals.matches = max(self._totals.matches * mesh.serving, roll.matches_played)
+        mesh.call_roll(roll.members)
         for code in roll.closed:
-            self._directory.found_closed(code)
-        for saved in roll.claimed:
-            self._owned.adopt(saved)
-        if roll.claimed:
-            _log.info("Took over {rooms}.", rooms=counted(len(roll.claimed), "room"))
-        if self.draining:
+            self._owners.found_closed(code)
+        self._owned.adopt(roll.claimed)
+        if self._draining:
             self.drain()
-        self.on_roll(roll)
-        return len(roll.claimed) >= CLAIMED_AT_ONCE
+        admitted = self._find_place(roll.members, reachable)
+        return admitted or len(roll.claimed) >= CLAIMED_AT_ONCE
 
-    def _lost(self) -> None:
-        _log.warn("This node's lease has run out. It gives up its rooms, and will join afresh.")
-        self._owned.abandon()
-        self._mesh.leave()
-        self.on_loss()
+    def _find_place(self, members: Sequence[Member], reachable: bool) -> bool:
+        """Says whether this node has just begun to serve."""
+        mesh, now = self._mesh, self._clock.seconds()
+        self._others = [each for each in members if each.id != mesh.node]
+        in_step = mesh.peers_that_are(Touch.IN_STEP)
+        if in_step or not any(each.fresh for each in self._others):
+            self._company_at = now
+        elif now - self._company_at > REDIAL_SECONDS:
+            self._company_at = now
+            self._bus.redial()
+        serving = [each for each in members if each.reach]
+        anchor = max(serving, key=lambda each: (each.fresh, each.reach, -each.id), default=None)
+        anchored = anchor is None or anchor.id == mesh.node or anchor.id in in_step
+        if anchored or not reachable:
+            self._anchored_at = now
+        if mesh.serving and now - self._anchored_at > LEASE_SECONDS:
+            mesh.evict("is not in touch with the others, though they are alive")
+        elif anchored and not mesh.serving and not mesh.peers_that_are(Touch.NEW, Touch.MET):
+            mesh.serving = True
+            return True
+        return False

@@ -1,59 +1,56 @@
 """Messages between nodes: in order, never before what they tell of is saved, and maybe lost.
 
-A node's frames to another are numbered. After a gap the receiver heeds nothing until the sender
-has greeted it anew, with all that it needs to know. So nothing has to be kept for resending.
+Theory of operation
+-------------------
+Each lease has a random address, which is the name of its channel. Nodes learn addresses only from
+the database's roll, and drop frames from any other. So a node on a copy of the database is never
+heard, even on the same Redis.
+
+Redis may drop anything, and nothing is kept for resending. Instead, a node numbers its frames to
+each peer, and sends one at least every beat, so that a loss soon shows as a gap. After a gap the
+receiver heeds nothing, and says so in its own frames, until the sender greets it again. With a
+greeting, every part of the sender tells all that the peer should know: rooms, connections, views.
+
+While a peer is silent, or either side waits for a greeting, it is out of touch, and the rooms that
+need it pause. Whether it is dead is for its lease to say: see lease.py.
 """
 
-from collections.abc import Callable, Collection, Coroutine
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import partial, reduce
 from itertools import count
 from operator import or_
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from battle.common.rates import Rate
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
+from battle.database.postgres.nodes import Member
 from battle.database.store import Store
+from battle.matches.cluster import frames
 from battle.matches.cluster.bus import Bus
+from battle.matches.cluster.frames import Answered, Frame, Gone, Greeting, Message
 from battle.wire.envelopes import Envelope, Source
 
 # Stands for this node among the others' ids, which start at 1.
 HERE = 0
-# A frame goes at least this often, even if empty, so that the loss of the last one shows.
 BEAT_SECONDS = 0.5
 SILENT_SECONDS = 2
 ANSWER_SECONDS = 1.5
 
+M = TypeVar("M", bound=Message)
 _log = Logger()
-
-
-class Message(Struct, frozen=True, tag=True, array_like=True):
-    """A field may be added only at the end and with a default, for nodes are upgraded in turn."""
-
-
-class Greeting(Message, frozen=True):
-    """What follows it depends on nothing that came before."""
-
-
-class Gone(Message, frozen=True):
-    """That node's lease has ended. Comes before any news of its rooms from their next owner."""
-
-    node: int
-
-
-class Answered(Message, frozen=True):
-    question: int
-    value: Any = None
-    refusal: tuple[str, str] | None = None
 
 
 class Unanswered(Refusal):
@@ -61,89 +58,115 @@ class Unanswered(Refusal):
         super().__init__("busy", "Another part of the server does not answer just now: try again.")
 
 
+class MeshEvent(Enum):
+    GREETING = "We greet the node, and each part must tell it all that it should know from here."
+    GREETED = "The node has greeted us."
+    TOUCH = "The node has gone out of touch, or is no longer so."
+    PARTED = "The node is no longer our peer."
+    ROLL = "This node has read the roll."
+    EVICTED = "This node has lost its lease, and all that it knew of the cluster is void."
+
+
+class Touch(Enum):
+    NEW = auto()  # It has yet to greet us.
+    MET = auto()  # It has greeted us, but has yet to confirm our greeting.
+    IN_STEP = auto()
+    STALLED = auto()  # It is silent, or has missed frames of ours.
+    LOST = auto()  # We have missed frames of its, or it never greeted us.
+
+
+_HEEDED = Touch.MET, Touch.IN_STEP, Touch.STALLED
+_OUT_OF_TOUCH = Touch.STALLED, Touch.LOST
+# What may happen with a peer, and to which state that leads. In any other state nothing changes.
+_CHANGES = {
+    "greeted us": {Touch.NEW: Touch.MET, Touch.LOST: Touch.STALLED},
+    "has all our messages": dict.fromkeys(_HEEDED, Touch.IN_STEP),
+    "has missed messages": {Touch.IN_STEP: Touch.STALLED},
+    "sent messages that were lost": dict.fromkeys(_HEEDED, Touch.LOST),
+    "is silent": {Touch.NEW: Touch.LOST, **dict.fromkeys(_HEEDED, Touch.STALLED)},
+}
+
+
 @dataclass(eq=False)
-class _Peer:
+class Neighbour:
     id: int
+    address: str
     heard_at: float
-    # Each with the number of the question that it is, or 0.
-    outgoing: list[tuple[int, Message]] = field(default_factory=list)
+    touch: Touch = Touch.NEW
+    greeted_at: float = 0
     # The numbers of the latest frames, each way.
     sent: int = 0
     received: int = 0
-    # We have had every frame of its since a greeting.
-    in_step: bool = False
-    # Its latest frame said the same of ours.
-    had_all_of_ours: bool = False
-    # Since the last beat. Frames that crossed our greeting must not each bring another.
-    greeted_lately: bool = False
-
-
-M = TypeVar("M", bound=Message)
+    outgoing: list[tuple[int, msgspec.Raw]] = field(default_factory=list)
 
 
 class Mesh:
-    def __init__(self, clock: IReactorTime, bus: Bus, store: Store, cluster: str) -> None:
+    def __init__(self, clock: IReactorTime, bus: Bus, store: Store) -> None:
         self.node: int | None = None
-        self.peers: dict[int, _Peer] = {}
-        # Those that are silent, and those with which a gap has yet to be made up for.
+        # Whether it may own rooms, which it may not until it has found the others.
+        self.serving = False
+        self.peers: dict[int, Neighbour] = {}
         self.out_of_touch: set[int] = set()
-        # Each of these must `tell` the node all that it should know from here.
-        self.on_greeting: list[Callable[[int], None]] = []
-        self.on_greeting_heard: list[Callable[[], None]] = []
-        self.on_parting: list[Callable[[int], None]] = []
-        self.on_touch: Callable[[], None] = lambda: None
-        self.on_eviction: Callable[[], None] = lambda: None
         self._clock = clock
         self._bus = bus
         self._store = store
-        self._channel = f"battleship:{cluster}:"
-        self._gone: set[int] = set()
+        self._followers: dict[MeshEvent, list[Callable[[int], object]]] = defaultdict(list)
         self._handlers: dict[type[Message], Callable[[int, Any], Any]] = {}
+        # The others' ids by their addresses, and those whom the roll may still list though gone.
+        self._roll: dict[str, int] = {}
+        self._gone: set[int] = set()
         self._numbers = count(1)
         # Each with its node and its deadline.
         self._questions: dict[int, tuple[Deferred[Any], int, float]] = {}
-        self._due: set[_Peer] = set()
+        self._due: set[Neighbour] = set()
         self._flushing = Timer(clock, self._flush)
         self._beats = LoopingCall(self._beat)
         self._beats.clock = clock
-        self._encode = msgspec.msgpack.Encoder().encode
-        self.on(Greeting, self._hear_greeting)
-        self.on(Gone, self._hear_gone)
+        self._complaints = Rate(10, 600)
+        self._take_new_address()
+        self.on(Greeting, lambda node, _: self._announce(MeshEvent.GREETED, node))
+        self.on(Gone, lambda _, gone: self._hear_gone(gone))
         self.on(Answered, self._hear_answer)
 
-    @property
-    def in_step(self) -> bool:
-        """Whether this node knows all that the others have to tell."""
-        return not self.out_of_touch and all(peer.in_step for peer in self.peers.values())
+    def peers_that_are(self, *states: Touch) -> set[int]:
+        return {node for node, peer in self.peers.items() if peer.touch in states}
+
+    def when(self, event: MeshEvent, follower: Callable[[int], object]) -> None:
+        self._followers[event].append(follower)
 
     def on(self, kind: type[M], handler: Callable[[int, M], Any]) -> None:
         """A handler may be a coroutine. To a question, what it gives or refuses is the answer."""
         self._handlers[kind] = handler
-        known = reduce(or_, self._handlers)
-        frame: Any = tuple[int, int, bool, list[tuple[int, known]]]  # type: ignore[valid-type]
-        self._decode = msgspec.msgpack.Decoder(frame).decode
+        self._decode = msgspec.msgpack.Decoder(reduce(or_, self._handlers)).decode
 
     def join(self, node: int) -> None:
         self.node = node
-        self._bus.listen(f"{self._channel}{node}", self._receive)
         self._beats.start(BEAT_SECONDS, now=False)
 
     def leave(self) -> None:
         if self.node is not None:
-            self.node = None
+            self.node, self.serving = None, False
             self._beats.stop()
             self._flushing.cancel()
             for node in list(self.peers):
                 self._part(node)
+            self._take_new_address()
 
-    def call_roll(self, alive: Collection[int], known_before: Collection[int]) -> None:
-        """A node that was first heard of while the roll was being read may be missing from it."""
-        for node in known_before:
-            if node not in alive and node in self.peers:
-                self._hear_gone(HERE, Gone(node))
-        for node in alive:
-            if node != self.node and node not in self.peers and node not in self._gone:
-                self._meet(node)
+    def evict(self, why: str) -> None:
+        _log.warn("This node {why}. It gives up its rooms, and will join afresh.", why=why)
+        self._announce(MeshEvent.EVICTED, HERE)
+        self.leave()
+
+    def call_roll(self, members: Sequence[Member]) -> None:
+        """A node that is not serving yet becomes a peer only once it is heard from."""
+        others = [each for each in members if each.id != self.node and each.id not in self._gone]
+        self._roll = {each.address: each.id for each in others}
+        for node in self.peers.keys() - self._roll.values():
+            self._hear_gone(Gone(node))
+        for each in others:
+            if each.reach and each.id not in self.peers:
+                self._meet(each.id, each.address)
+        self._announce(MeshEvent.ROLL, HERE)
 
     def tell(self, node: int, message: Message, source: Source | None = None) -> None:
         if peer := self.peers.get(node):
@@ -174,32 +197,57 @@ class Mesh:
                 await self.ask(node, message)
                 return
 
-    def _meet(self, node: int) -> _Peer:
-        peer = self.peers[node] = _Peer(node, self._clock.seconds())
+    def _take_new_address(self) -> None:
+        self.address = f"battleship:{secrets.token_hex(16)}"
+        self._roll, self._gone = {}, set()
+        self._bus.listen(self.address, self._receive)
+
+    def _announce(self, event: MeshEvent, node: int) -> None:
+        for follower in self._followers[event]:
+            follower(node)
+
+    def _meet(self, node: int, address: str) -> Neighbour:
+        peer = self.peers[node] = Neighbour(node, address, self._clock.seconds())
         self._greet(peer)
         return peer
 
-    def _greet(self, peer: _Peer) -> None:
-        peer.greeted_lately = True
+    def _greet(self, peer: Neighbour) -> None:
+        peer.greeted_at = self._clock.seconds()
         self.tell(peer.id, Greeting())
-        for greet in self.on_greeting:
-            greet(peer.id)
+        self._announce(MeshEvent.GREETING, peer.id)
 
     def _part(self, node: int) -> None:
         self._due.discard(self.peers.pop(node))
-        for part in self.on_parting:
-            part(node)
-        self._regain_touch(node)
+        self._announce(MeshEvent.PARTED, node)
+        self.out_of_touch.discard(node)
+        self._announce(MeshEvent.TOUCH, node)
         self._give_up(lambda asked, _: asked == node)
 
+    def _note(self, peer: Neighbour, what: str) -> None:
+        if (touch := _CHANGES[what].get(peer.touch, peer.touch)) is peer.touch:
+            return
+        node, peer.touch = peer.id, touch
+        self._flush_soon(peer)
+        if touch in _OUT_OF_TOUCH and node not in self.out_of_touch:
+            _log.warn("Node {node} {what}. Rooms that need it are paused.", node=node, what=what)
+            self.out_of_touch.add(node)
+            self._announce(MeshEvent.TOUCH, node)
+        elif touch is Touch.IN_STEP and node in self.out_of_touch:
+            self.out_of_touch.remove(node)
+            self._announce(MeshEvent.TOUCH, node)
+            # Open questions fell into the gap. Failing them now lets their askers try again
+            # sooner. Those with a long deadline may just be slow, and are left alone.
+            soon = self._clock.seconds() + ANSWER_SECONDS
+            self._give_up(lambda asked, deadline: asked == node and deadline < soon)
+
     def _queue(
-        self, peer: _Peer, question: int, message: Message, source: Source | None = None
+        self, peer: Neighbour, question: int, message: Message, source: Source | None = None
     ) -> None:
         if self.peers.get(peer.id) is peer and not (source and source.withdrawn):
-            peer.outgoing.append((question, message))
+            peer.outgoing.append((question, msgspec.Raw(frames.encode(message))))
             self._flush_soon(peer)
 
-    def _flush_soon(self, peer: _Peer) -> None:
+    def _flush_soon(self, peer: Neighbour) -> None:
         self._due.add(peer)
         self._flushing.keep_set(True, 0)
 
@@ -207,35 +255,19 @@ class Mesh:
         while self._due:
             peer = self._due.pop()
             peer.sent += 1
-            frame, peer.outgoing = (self.node, peer.sent, peer.in_step, peer.outgoing), []
-            self._bus.publish(f"{self._channel}{peer.id}", self._encode(frame))
+            messages, peer.outgoing = peer.outgoing, []
+            frame = Frame(frames.VERSION, self.address, peer.sent, peer.touch in _HEEDED, messages)
+            self._bus.publish(peer.address, frames.encode(frame))
 
     def _beat(self) -> None:
         now = self._clock.seconds()
-        # A node that cannot save takes no moves, so to the others it is as good as silent.
-        if not self._store.failing:
-            for peer in self.peers.values():
-                peer.greeted_lately = False
-                self._flush_soon(peer)
         for peer in list(self.peers.values()):
+            # A node that cannot save takes no moves, so to the others it is as good as silent.
+            if not self._store.failing:
+                self._flush_soon(peer)
             if now - peer.heard_at > SILENT_SECONDS:
-                self._lose_touch(peer, "is silent")
+                self._note(peer, "is silent")
         self._give_up(lambda _, deadline: deadline <= now)
-
-    def _lose_touch(self, peer: _Peer, why: str) -> None:
-        if peer.id not in self.out_of_touch:
-            _log.warn("Node {node} {why}. Rooms that need it are paused.", node=peer.id, why=why)
-            self.out_of_touch.add(peer.id)
-            self.on_touch()
-
-    def _regain_touch(self, node: int) -> None:
-        if node in self.out_of_touch:
-            self.out_of_touch.remove(node)
-            self.on_touch()
-            # Open questions fell into the gap. Failing them now lets their askers try again
-            # sooner. Those with a long deadline may just be slow, and are left alone.
-            soon = self._clock.seconds() + ANSWER_SECONDS
-            self._give_up(lambda asked, deadline: asked == node and deadline < soon)
 
     def _give_up(self, hopeless: Callable[[int, float], bool]) -> None:
         numbers = [number for number, asked in self._questions.items() if hopeless(*asked[1:])]
@@ -244,42 +276,48 @@ class Mesh:
 
     def _receive(self, payload: bytes) -> None:
         try:
-            node, number, has_all_of_ours, messages = self._decode(payload)
+            frame = frames.read_frame(payload)
         except msgspec.DecodeError as error:
-            # The gap that this leaves is made up for like any other.
-            _log.warn("Cannot read a message from another node: {error}", error=error)
+            self._complain("a frame", error)
             return
-        if self.node is None or node in self._gone:
+        if (node := self._roll.get(frame.sender)) is None or node in self._gone:
             return
-        peer = self.peers.get(node) or self._meet(node)
-        if peer.in_step and number != peer.received + 1:
-            peer.in_step = False
-            self._flush_soon(peer)
-            self._lose_touch(peer, "sent messages that were lost")
-        peer.received, peer.heard_at = number, self._clock.seconds()
-        for question, message in messages:
-            peer.in_step = peer.in_step or type(message) is Greeting
-            if peer.in_step:
-                self._handle(node, question, message)
+        peer = self.peers.get(node) or self._meet(node, frame.sender)
+        if frame.number != peer.received + 1:
+            self._note(peer, "sent messages that were lost")
+        peer.received, peer.heard_at = frame.number, self._clock.seconds()
+        for question, encoded in frame.messages:
+            self._read(peer, question, encoded)
             if node not in self.peers:
                 return
-        if not (has_all_of_ours or peer.greeted_lately):
+        # Frames that crossed our last greeting must not each bring another.
+        greeted_lately = peer.heard_at - peer.greeted_at < BEAT_SECONDS / 2
+        if not (frame.in_step or greeted_lately or self._store.failing):
             self._greet(peer)
-        if peer.in_step and has_all_of_ours:
-            self._regain_touch(node)
-        elif peer.had_all_of_ours and not has_all_of_ours:
-            self._lose_touch(peer, "has missed messages")
-        peer.had_all_of_ours = has_all_of_ours
+        self._note(peer, "has all our messages" if frame.in_step else "has missed messages")
 
-    def _handle(self, node: int, question: int, message: Message) -> None:
+    def _read(self, peer: Neighbour, question: int, encoded: msgspec.Raw) -> None:
+        result: Any
         try:
-            result = self._handlers[type(message)](node, message)
+            message = self._decode(encoded)
+            if type(message) is Greeting:
+                self._note(peer, "greeted us")
+            if peer.touch not in _HEEDED:
+                return
+            result = self._handlers[type(message)](peer.id, message)
+        except msgspec.DecodeError as error:
+            self._complain(f"a message of node {peer.id}", error)
+            result = Failure(Refusal("server_error", "Another node needs an upgrade to do that."))
         except Exception:
             result = Failure()
         if isinstance(result, Coroutine):
-            Deferred.fromCoroutine(result).addBoth(self._answer, node, question)
+            Deferred.fromCoroutine(result).addBoth(self._answer, peer.id, question)
         else:
-            self._answer(result, node, question)
+            self._answer(result, peer.id, question)
+
+    def _complain(self, what: str, error: Exception) -> None:
+        if self._complaints.allows(self._clock.seconds()):
+            _log.warn("Skipping {what} that this node cannot read: {error}", what=what, error=error)
 
     def _answer(self, result: Any, node: int, question: int) -> None:
         answer, source = Answered(question, result), None
@@ -294,10 +332,6 @@ class Mesh:
         if question:
             self.tell(node, answer, source)
 
-    def _hear_greeting(self, *_: object) -> None:
-        for then in self.on_greeting_heard:
-            then()
-
     def _hear_answer(self, _: int, answer: Answered) -> None:
         if asked := self._questions.pop(answer.question, None):
             if answer.refusal:
@@ -305,9 +339,9 @@ class Mesh:
             else:
                 asked[0].callback(answer.value)
 
-    def _hear_gone(self, _: int, gone: Gone) -> None:
+    def _hear_gone(self, gone: Gone) -> None:
         if gone.node == self.node:
-            self.on_eviction()
+            self.evict("has lost its lease")
         elif gone.node not in self._gone:
             _log.info("Node {node} has gone.", node=gone.node)
             self._gone.add(gone.node)

@@ -1,39 +1,41 @@
 """Limits on the rate of a player or a room, which hold however many nodes there are."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
-from battle.common.rates import RatePerKey
-from battle.matches.cluster.mesh import Mesh, Message
+from battle.common.rates import KeyedRate, RatePerKey, Rates
+from battle.matches.cluster.frames import Message
+from battle.matches.cluster.mesh import Mesh
 
 
-class Drawn(Message, frozen=True):
+class Drawn(Message, frozen=True, tag="drawn"):
     name: str
     key: str | tuple[str, ...]
 
 
-class SharedRates:
+def cluster_rates(clock: IReactorTime, mesh: Mesh) -> Rates:
     """Each node has every bucket, and tells the others whenever it takes from one."""
+    buckets: dict[str, RatePerKey] = {}
 
-    def __init__(self, clock: IReactorTime, mesh: Mesh) -> None:
-        self._mesh = mesh
-        self._rates: dict[str, RatePerKey] = {}
-        mesh.on(Drawn, lambda _, it: self._rates[it.name].allows(it.key, clock.seconds()))
+    def rate(name: str, count: int, seconds: float) -> KeyedRate:
+        return _ClusterRate(name, buckets.setdefault(name, RatePerKey(count, seconds)), mesh)
 
-    def share(self, name: str, rate: RatePerKey) -> RatePerKey:
-        self._rates[name] = rate
-        return _Shared(name, rate, self._mesh)
+    mesh.on(
+        Drawn, lambda _, it: it.name in buckets and buckets[it.name].allows(it.key, clock.seconds())
+    )
+    return rate
 
 
-class _Shared(RatePerKey):
-    def __init__(self, name: str, own: RatePerKey, mesh: Mesh) -> None:
-        self._name = name
-        self._own = own
-        self._mesh = mesh
+@dataclass
+class _ClusterRate:
+    name: str
+    own: RatePerKey
+    mesh: Mesh
 
     def allows(self, key: Any, now: float, taking: int = 1) -> bool:
-        allowed = self._own.allows(key, now, taking)
+        allowed = self.own.allows(key, now, taking)
         if allowed and taking and key is not None:
-            self._mesh.tell_all(Drawn(self._name, key))
+            self.mesh.tell_all(Drawn(self.name, key))
         return allowed

@@ -1,58 +1,56 @@
 """Puts together the parts that a session works with, and starts and stops them."""
 
-from collections.abc import Iterable
-from random import Random
-
-from twisted.internet.interfaces import IReactorTime
-
-from battle.common.clock import WallTime
-from battle.common.rates import RatePerKey
-from battle.database.store import Store, storage_failed
+from battle.common.rates import Rates, local_rate
+from battle.common.refusal import Refusal
+from battle.database.store import storage_failed
 from battle.matches.lobby.listing import Listing
 from battle.matches.lobby.retention import Retention
 from battle.matches.lobby.room_names import RoomNames
-from battle.matches.matchmaking.connections import Connections
+from battle.matches.lobby.setup import LobbySetup, Membership
+from battle.matches.matchmaking.connections import (
+    MAX_CONNECTIONS_PER_PLAYER,
+    Connections,
+    LocalConnections,
+)
 from battle.matches.matchmaking.matchmaker import Matchmaker
 from battle.matches.matchmaking.passwords import Passwords
 from battle.matches.rooms.directory import Directory
-from battle.matches.rooms.game import Game
-from battle.matches.rooms.host import Hosting
-from battle.matches.rooms.limits import RoomLimits
-from battle.matches.rooms.local import LocalRooms
+from battle.matches.rooms.local import Rooms
 from battle.matches.tournaments.desk import TournamentDesk
 from battle.matches.tournaments.seating import Seating
 from battle.people.identity import Players
 from battle.people.renaming import Renaming
-from battle.workers.pool import WorkerPool
 
 # A lively conversation, but no flood. Renaming shows in the room too, so it draws on the same.
 REMARKS, REMARK_SECONDS = 8, 10
 
 
 class Lobby:
+    """`membership` is None on a server that runs alone."""
+
     def __init__(
         self,
-        clock: IReactorTime,
-        wall_time: WallTime,
-        rng: Random,
-        store: Store,
-        games: Iterable[Game],
-        limits: RoomLimits,
-        passwords: Passwords,
-        pool: WorkerPool,
+        setup: LobbySetup,
+        directory: Directory,
+        connections: Connections,
+        rooms: Rooms,
+        rates: Rates,
+        membership: Membership | None,
     ) -> None:
-        self.clock = clock
-        self.wall_time = wall_time
-        self.store = store
-        self.games = {game.rules: game for game in games}
-        self.limits = limits
-        self.passwords = passwords
-        self.remarks = RatePerKey(REMARKS, REMARK_SECONDS)
-        self.players = Players(clock, wall_time, store, limits.new_players_per_address)
-        self._make_directory_and_connections()
-        hosting = Hosting(clock, wall_time, rng, store, self.directory, self.connections)
-        self.totals = hosting.totals
-        self.rooms = self.connections.rooms = self._make_rooms(hosting)
+        clock = self.clock = setup.clock
+        wall_time = self.wall_time = setup.wall_time
+        store = self.store = setup.store
+        limits = self.limits = setup.limits
+        self.gate, self.games, self.totals = setup.gate, setup.games, setup.totals
+        self.directory = directory
+        self.connections = connections
+        self.rooms = rooms
+        self.membership = membership
+        self.passwords = Passwords(clock, setup.hashing, rates, setup.password_cost)
+        self.remarks = rates("remarks", REMARKS, REMARK_SECONDS)
+        self.players = Players(
+            clock, wall_time, store, setup.gate, rates, limits.new_players_per_address
+        )
         self.matchmaker = Matchmaker(
             clock,
             wall_time,
@@ -66,7 +64,15 @@ class Lobby:
         self.listing = Listing(clock, self.directory, self.connections, limits)
         seating = Seating(limits, self.directory, self.rooms, self.connections, self.matchmaker)
         self.tournaments = TournamentDesk(
-            clock, wall_time, store, self.games, self.matchmaker, seating, pool
+            clock,
+            wall_time,
+            store,
+            self.games,
+            self.matchmaker,
+            seating,
+            setup.pool,
+            rates,
+            self._leads,
         )
         self.room_names = RoomNames(
             store, self.directory, self.rooms, self.connections, self.check_health
@@ -76,31 +82,37 @@ class Lobby:
         self._retention = Retention(clock, wall_time, store, limits, self._sweeping)
         store.saver.on_health_change = self._health_changed
 
-    def restore(self) -> None:
-        """Before `start`, when nothing else uses the database and nobody can be kept waiting."""
-        self.totals.matches = self.store.accounts.matches_played()
-        self.rooms.restore(self.store.rooms.claim_rooms())
-
     def start(self) -> None:
         self._retention.start()
         self.tournaments.director.wake()
+        if self.membership:
+            self.membership.start()
 
     def stop(self) -> None:
         self.rooms.stop()
         self._retention.stop()
         self.listing.stop()
         self.tournaments.stop()
+        if self.membership:
+            self.membership.stop()
 
     def check_health(self) -> None:
         if self.store.failing:
             raise storage_failed()
+        if self.membership and self.membership.trouble():
+            # The cause may name a private host, so only the operator is told it.
+            raise Refusal("busy", "This node cannot serve matches: `admin status` says why.")
 
-    def _make_directory_and_connections(self) -> None:
-        self.directory = Directory()
-        self.connections = Connections(self.store)
+    def check_may_connect(self, player: str) -> None:
+        self.gate.bans.check_player(player)
+        if self.connections.count_of(player) >= MAX_CONNECTIONS_PER_PLAYER:
+            raise Refusal(
+                "too_many_connections",
+                f"You are already connected {MAX_CONNECTIONS_PER_PLAYER} times: close a tab.",
+            )
 
-    def _make_rooms(self, hosting: Hosting) -> LocalRooms:
-        return LocalRooms(hosting, self.games, self.limits)
+    def _leads(self) -> bool:
+        return self.membership is None or self.membership.leads()
 
     def _sweeping(self) -> list[str]:
         """Tidies up once an hour, and gives the players who must be kept."""
@@ -113,3 +125,12 @@ class Lobby:
             for player, outbox in self.connections:
                 if outbox.held or self.directory.room_of(player):
                     outbox.refuse(storage_failed())
+
+
+def lone_lobby(setup: LobbySetup) -> Lobby:
+    """It waits for the database, to take up every saved room, so make it before serving anybody."""
+    directory, connections = Directory(), LocalConnections(setup.store)
+    rooms = setup.local_rooms(directory, connections)
+    setup.totals.matches = setup.store.accounts.matches_played()
+    rooms.restore(setup.store.rooms.claim_rooms())
+    return Lobby(setup, directory, connections, rooms, local_rate, None)

@@ -49,13 +49,13 @@ class Requests:
         while (own := self._own_room) and own.code != asked:
             asked, room = own.code, None
             with suppress(Refusal):
-                room = await lobby.rooms.send(own.code, c.Arrive(self.player.id))
+                room = await self._arrive(own.code)
         if not self._connected:
             self._depart_if_gone()
             return
         outbox.device = device_id(hash_of(token))
         declared_bot = self.player.declared_bot
-        self.player = lobby.connections.add(self.player, outbox, seated=bool(room))
+        self.player = lobby.connections.add(self.player, outbox, None if room else self._arrive)
         self._greeted = True
         self.player.declared_bot |= declared_bot
         welcome = {
@@ -258,13 +258,19 @@ class Requests:
             self._outbox.peer.drop()
         return False
 
+    async def _arrive(self, code: str) -> Envelope | None:
+        return await self._lobby.rooms.send(code, c.Arrive(self.player.id))
+
     def _watch(self, code: str, whole: Envelope) -> None:
+        def unwatch() -> None:
+            in_background(self._lobby.rooms.send(code, c.Unwatch()))
+
         if self._connected:
             # In this order, since being counted as a spectator may bring the first update.
             self._outbox.show(whole)
-            self._lobby.connections.watch(self._outbox, code)
+            self._lobby.connections.watch(self._outbox, code, unwatch)
         else:
-            in_background(self._lobby.rooms.send(code, c.Unwatch()))
+            unwatch()
 
     def _depart_if_gone(self) -> None:
         if self._own_room and self.player.id not in self._lobby.connections.players:
@@ -276,7 +282,7 @@ class Requests:
 
     async def _unlock(self, key: pb.RoomKey) -> Summary | None:
         """The room, or None if there is nothing more to do about it."""
-        await self._lobby.directory.catch_up_on_room(clean_code(key.code))
+        await self._lobby.rooms.catch_up_on_room(clean_code(key.code))
         room, player = self._matchmaker.find(key.code), self.player.id
         if room.password and player not in room.people:
             await self._lobby.passwords.check(key.password, room.password, player, self._address)

@@ -141,9 +141,9 @@ class Session:
         fields = as_plain(hello)
         fields.pop("replaces", None)
         player, token = await lobby.players.greet(self._address, **fields)
-        await lobby.directory.catch_up_on_player(player.id)
+        await lobby.rooms.catch_up_on_player(player.id)
         if not self.closed:
-            lobby.connections.check_may_add(player.id)
+            lobby.check_may_connect(player.id)
             self._requests = Requests(lobby, player, self.outbox, self._address)
             self.on_greeting(player.name)
             await self._requests.welcome(token, hello)

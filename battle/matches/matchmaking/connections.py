@@ -1,14 +1,13 @@
 """Who is connected, and to which of their connections each room's views go."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from typing import Protocol
 
 from battle.common.background import in_background
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.matches.matchmaking.outbox import Outbox
-from battle.matches.rooms.commands import Unwatch
-from battle.matches.rooms.link import RoomLink
-from battle.people.bans import Bans
+from battle.matches.rooms.link import Audience
 from battle.people.identity import Player
 from battle.people.profiles import read_profile
 from battle.wire.envelopes import Envelope
@@ -17,72 +16,89 @@ from battle.wire.envelopes import Envelope
 MAX_CONNECTIONS_PER_PLAYER = 16
 
 
-class Connections:
-    """The rooms' `Audience`."""
+# Given a room's code, gives the whole of that room as the player sees it.
+AskForRoom = Callable[[str], Awaitable[Envelope | None]]
 
-    # Set once the rooms, which need their audience, have been made.
-    rooms: RoomLink
 
+class Connections(Audience, Protocol):
+    # Those with a connection to this process. Iterating gives those connections.
+    players: dict[str, Player]
+
+    def __iter__(self) -> Iterator[tuple[str, Outbox]]: ...
+
+    @property
+    def online(self) -> Collection[str]:
+        """The players with a connection to any node."""
+
+    def count_of(self, player: str) -> int: ...
+
+    def add(self, player: Player, outbox: Outbox, ask_for_room: AskForRoom | None) -> Player:
+        """Gives the one object that all of the player's connections here share.
+
+        `ask_for_room` is for one that is welcomed without a room, in case it has one elsewhere.
+        """
+
+    def remove(self, player: str, outbox: Outbox) -> None: ...
+
+    def watch(self, outbox: Outbox, code: str, on_stop: Callable[[], None]) -> None:
+        """`on_stop` tells the room that this spectator has gone."""
+
+    def stop_watching(self, outbox: Outbox) -> None: ...
+
+    def dismiss(self, player: str, refusal: Refusal, device: str | None = None) -> None:
+        """Close all of a player's connections, or those of one device."""
+
+    async def renamed(self, player: Player) -> None: ...
+
+
+class LocalConnections:
     def __init__(self, store: Store) -> None:
         self.players: dict[str, Player] = {}
-        self.bans = Bans()
+        self.tabs: dict[str, list[Outbox]] = {}
+        self.spectators: dict[str, dict[Outbox, Callable[[], None]]] = {}
         self._store = store
-        self._outboxes: dict[str, list[Outbox]] = {}
-        self._spectators: dict[str, set[Outbox]] = {}
 
     def __iter__(self) -> Iterator[tuple[str, Outbox]]:
-        for player, outboxes in self._outboxes.items():
+        for player, outboxes in self.tabs.items():
             for outbox in outboxes:
                 yield player, outbox
 
     @property
     def online(self) -> Collection[str]:
-        """With several nodes, `players` has only this node's."""
         return self.players
 
     def count_of(self, player: str) -> int:
-        return len(self._outboxes.get(player, ()))
+        return len(self.tabs.get(player, ()))
 
-    def check_may_add(self, player: str) -> None:
-        self.bans.check_player(player)
-        if self.count_of(player) >= MAX_CONNECTIONS_PER_PLAYER:
-            raise Refusal(
-                "too_many_connections",
-                f"You are already connected {MAX_CONNECTIONS_PER_PLAYER} times: close a tab.",
-            )
-
-    def add(self, player: Player, outbox: Outbox, *, seated: bool) -> Player:
-        """Gives the one object that all of the player's connections share.
-
-        `seated` is whether its welcome comes with a room. On one node, that is never mistaken.
-        """
-        self._outboxes.setdefault(player.id, []).append(outbox)
+    def add(self, player: Player, outbox: Outbox, ask_for_room: AskForRoom | None) -> Player:
+        self.tabs.setdefault(player.id, []).append(outbox)
         return self.players.setdefault(player.id, player)
 
     def remove(self, player: str, outbox: Outbox) -> None:
         self.stop_watching(outbox)
-        self._outboxes[player].remove(outbox)
-        if not self._outboxes[player]:
-            del self._outboxes[player], self.players[player]
+        self.tabs[player].remove(outbox)
+        if not self.tabs[player]:
+            del self.tabs[player], self.players[player]
 
-    def watch(self, outbox: Outbox, code: str) -> None:
+    def watch(self, outbox: Outbox, code: str, on_stop: Callable[[], None]) -> None:
         outbox.watching = code
-        self._spectators.setdefault(code, set()).add(outbox)
+        self.spectators.setdefault(code, {})[outbox] = on_stop
 
     def stop_watching(self, outbox: Outbox) -> None:
         if code := outbox.watching:
             outbox.watching = None
-            self._spectators[code].remove(outbox)
-            in_background(self.rooms.send(code, Unwatch()))
+            on_stop = self.spectators[code].pop(outbox)
+            if not self.spectators[code]:
+                del self.spectators[code]
+            on_stop()
 
     def dismiss(self, player: str, refusal: Refusal, device: str | None = None) -> None:
-        """Close all of a player's connections, or those of one device."""
-        for outbox in list(self._outboxes.get(player, ())):
+        for outbox in list(self.tabs.get(player, ())):
             if device in (None, outbox.device):
                 outbox.peer.dismiss(refusal)
 
     async def renamed(self, player: Player) -> None:
-        for outbox in self._outboxes.get(player.id, ()):
+        for outbox in self.tabs.get(player.id, ()):
             outbox.peer.renamed()
         await self._show_profile(player)
 
@@ -90,19 +106,19 @@ class Connections:
         self.show(player.id, await read_profile(self._store, player))
 
     def show(self, player: str, envelope: Envelope) -> None:
-        for outbox in self._outboxes.get(player, ()):
+        for outbox in self.tabs.get(player, ()):
             outbox.show(envelope)
 
     def show_spectators(self, code: str, envelope: Envelope) -> None:
-        for outbox in self._spectators.get(code, ()):
+        for outbox in self.spectators.get(code, ()):
             outbox.show(envelope)
 
     def dismiss_spectators(self, code: str) -> None:
-        for outbox in self._spectators.pop(code, ()):
+        for outbox in self.spectators.pop(code, ()):
             outbox.watching = None
 
     def seated(self, player: str) -> None:
-        for outbox in self._outboxes.get(player, ()):
+        for outbox in self.tabs.get(player, ()):
             self.stop_watching(outbox)
 
     def match_ended(self, players: Sequence[str]) -> None:

@@ -114,7 +114,7 @@ class Matchmaker:
         return Sit(player, {player: rated.name}, badge, rated.capped_opponents)
 
     async def quick_match(self, seat: Sit, address: str | None, rules: str, mixed: bool) -> None:
-        others = partners.candidates(self._directory, seat, rules, mixed)
+        others = self._candidates(seat, rules, mixed)
         partner = partners.choose(self._directory, seat, others, partners.REACHES[0])
         if partner and await self._join_if_free(seat, partner):
             return
@@ -133,7 +133,7 @@ class Matchmaker:
         if not (own and own.seeks_partner) or own.away or player in self._moving:
             return
         seat = _sit_elsewhere(own)
-        others = partners.candidates(self._directory, seat, own.rules, own.mixed)
+        others = self._candidates(seat, own.rules, own.mixed)
         others = [room for room in others if not one_way or room.code < own.code]
         if partner := partners.choose(self._directory, seat, others, reach):
             self._moving[player] = []
@@ -201,6 +201,10 @@ class Matchmaker:
             for address, codes in self._opened_from.items()
             if any(code in rooms for code in codes)
         }
+
+    def _candidates(self, seat: Sit, rules: str, mixed: bool) -> list[Summary]:
+        rooms = partners.candidates(self._directory, seat, rules, mixed)
+        return [room for room in rooms if self._rooms.may_join(room.code)]
 
     async def _move(self, own: Summary, partner: Summary) -> None:
         """Their room closes with no farewell, so they must hear of a new one or of its lack."""

@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.lock import LoopingLock
-from battle.common.rates import RatePerKey
+from battle.common.rates import RatePerKey, Rates
 from battle.common.refusal import Refusal
 from battle.common.side_thread import InThread
 
@@ -38,16 +38,16 @@ class _Guessing:
 
 
 class Passwords:
-    def __init__(self, clock: IReactorTime, in_thread: InThread, cost: int = COST) -> None:
+    def __init__(self, clock: IReactorTime, in_thread: InThread, rates: Rates, cost: int) -> None:
         self._clock = clock
         self._in_thread = in_thread
         self._cost = cost
         self._waiting = 0
         self._key = secrets.token_bytes()
         self._guessing_at = lru_cache(REMEMBERED_ROOMS)(lambda hashed: _Guessing())
-        self.by_player = RatePerKey(*GUESSES_PER_PLAYER)
+        self._by_player = rates("guesses by player", *GUESSES_PER_PLAYER)
         self._by_address = RatePerKey(*GUESSES_PER_ADDRESS)
-        self.by_room = RatePerKey(*GUESSES_PER_ROOM)
+        self._by_room = rates("guesses by room", *GUESSES_PER_ROOM)
 
     async def hash(self, password: str) -> str:
         salt = secrets.token_hex(16)
@@ -61,9 +61,9 @@ class Passwords:
         _, cost, salt, digest = hashed.split(":")
         # Its salt tells a room from every other.
         allowances = (
-            (self.by_player, (salt, player)),
+            (self._by_player, (salt, player)),
             (self._by_address, (salt, address)),
-            (self.by_room, salt),
+            (self._by_room, salt),
         )
         quick = hmac.digest(self._key, typed, "sha256")
         async with guessing.turn:

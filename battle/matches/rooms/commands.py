@@ -106,6 +106,14 @@ class Halt(Command, frozen=True):
     halted: bool
 
 
+class TakeOver(Command, frozen=True):
+    """The room has a new owner, which tells it who is connected. Everybody gets a snapshot."""
+
+    present: tuple[str, ...]
+    spectators: int
+    halted: bool
+
+
 class Tick(Command, frozen=True):
     """A deadline may have passed."""
 

@@ -1,6 +1,7 @@
 """Which rooms there are, who sits where, and who waits for a quick match."""
 
 from collections.abc import Collection, Iterable, Set
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -68,13 +69,22 @@ def terms(room: RoomState | Summary, usual_turn_seconds: int) -> Plain:
     }
 
 
+class Register(Protocol):
+    """Where hosts report their rooms: the Directory, or whatever also tells the other nodes."""
+
+    def update(self, room: Summary) -> None: ...
+
+    def remove(self, code: str) -> None: ...
+
+
 class Directory:
     def __init__(self) -> None:
         # Oldest first.
         self.rooms: dict[str, Summary] = {}
         # Rises with every change.
         self.version = 0
-        self._seats: dict[str, Summary] = {}
+        # Between nodes, news of a player's next room can overtake that of their leaving the last.
+        self._seats: dict[str, list[str]] = {}
         self._queue: dict[str, Summary] = {}
 
     @property
@@ -82,7 +92,8 @@ class Directory:
         return self._seats
 
     def room_of(self, player: str) -> Summary | None:
-        return self._seats.get(player)
+        codes = self._seats.get(player)
+        return self.rooms[codes[-1]] if codes else None
 
     def showing(self, ids: Set[str]) -> list[Summary]:
         """The rooms that show the name of any of these players or tournaments."""
@@ -92,29 +103,25 @@ class Directory:
         """The quick matches whose player is here, those who have waited longest first."""
         return [room for room in self._queue.values() if room.rules == rules and not room.away]
 
-    async def catch_up_on_room(self, code: str) -> None:
-        """With several nodes, a client may have heard of a room before this one has."""
-
-    async def catch_up_on_player(self, player: str) -> None:
-        """The same, for their seat."""
-
     def update(self, room: Summary) -> None:
-        self._free_seats(room.code)
+        self._reseat(room.code, room.people)
         self.rooms[room.code] = room
-        self._seats.update(dict.fromkeys(room.people, room))
         if room.seeks_partner:
             self._queue[room.code] = room
         else:
             self._queue.pop(room.code, None)
 
     def remove(self, code: str) -> None:
-        self._free_seats(code)
+        self._reseat(code, ())
         self.rooms.pop(code, None)
         self._queue.pop(code, None)
 
-    def _free_seats(self, code: str) -> None:
+    def _reseat(self, code: str, people: tuple[str, ...]) -> None:
         self.version += 1
-        if room := self.rooms.get(code):
-            for player in room.people:
-                if self._seats.get(player) is room:
-                    del self._seats[player]
+        earlier = self.rooms[code].people if code in self.rooms else ()
+        for player in {*people}.difference(earlier):
+            self._seats.setdefault(player, []).append(code)
+        for player in {*earlier}.difference(people):
+            self._seats[player].remove(code)
+            if not self._seats[player]:
+                del self._seats[player]

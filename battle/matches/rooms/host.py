@@ -1,9 +1,10 @@
 """Runs one room: puts commands through its transitions, saves what happened, and shows it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from random import Random
+from typing import Protocol
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -16,14 +17,14 @@ from battle.database.store import Store
 from battle.matches.rooms import commands as c
 from battle.matches.rooms import transitions, views
 from battle.matches.rooms.bot_player import BotPlayer
-from battle.matches.rooms.directory import Directory, summarize
+from battle.matches.rooms.directory import Register, summarize
 from battle.matches.rooms.link import Audience
 from battle.matches.rooms.publisher import Publisher
 from battle.matches.rooms.room import BOT, Now, Room
 from battle.wire.envelopes import Envelope, Plain
 
 # These change nothing that is saved.
-_FLEETING = (c.Arrive, c.Depart, c.Draft, c.Watch, c.Unwatch, c.Halt)
+_FLEETING = (c.Arrive, c.Depart, c.Draft, c.Watch, c.Unwatch, c.Halt, c.TakeOver)
 # With a bot, it always has this seat.
 _BOT_SEAT = 1
 
@@ -37,6 +38,16 @@ class RoomTotals:
     failures: int = 0
 
 
+class Tenure(Protocol):
+    """What a node, whose rooms can pass to another, must hear from their hosts."""
+
+    def reseated(self, host: "RoomHost") -> None:
+        """Other people sit in the room now."""
+
+    def fenced(self, host: "RoomHost") -> None:
+        """The room has another owner, who will go on with its players."""
+
+
 @dataclass(frozen=True)
 class Hosting:
     """What all the hosts in one process work with."""
@@ -45,9 +56,10 @@ class Hosting:
     wall_time: WallTime
     rng: Random
     store: Store
-    directory: Directory
+    register: Register
     audience: Audience
-    totals: RoomTotals = field(default_factory=RoomTotals)
+    tenure: Tenure | None
+    totals: RoomTotals
 
 
 class RoomHost:
@@ -56,12 +68,13 @@ class RoomHost:
     ) -> None:
         self.room = room
         self._hosting = hosting
-        self._epoch = epoch
+        self.epoch = epoch
         self._on_close = on_close
         self._publisher = Publisher(room, hosting.clock, hosting.audience)
         self._timer = Timer(hosting.clock, self._tick)
         self._tick_at: float | None = None
         self._bot: BotPlayer | None = None
+        self._seated: list[str] = []
         self._stopped = False
         self._plan(hosting.clock.seconds())
 
@@ -85,8 +98,23 @@ class RoomHost:
         self._plan(now.seconds)
         return None if type(command) is c.Move else self._answer(command, now.seconds, changed=True)
 
-    def write_failed(self, error: Exception) -> None:
+    def snapshot(self, player: str | None) -> Envelope:
+        """With None, as spectators see it."""
+        seat = self.room.seat_of(player) if player else None
+        return self._publisher.seal(views.snapshot(self.room, seat, self._hosting.clock.seconds()))
+
+    def withdraw(self) -> None:
+        """Drop those of its views that have not left yet."""
         self._publisher.withdrawn = True
+
+    def give_up(self) -> None:
+        """Stop running the room, and tell nobody."""
+        transitions.apply(self.room, c.Close(None), self._hosting.clock.seconds())
+        self.stop()
+        self._on_close(self.room.code)
+
+    def write_failed(self, error: Exception) -> None:
+        self.withdraw()
         code, hosting = self.room.code, self._hosting
         if isinstance(error, Fenced):
             _log.warn("Room {code} has another owner, so this server lets it go.", code=code)
@@ -95,9 +123,12 @@ class RoomHost:
                 "Closing room {code}, which cannot be saved: {error!r}", code=code, error=error
             )
             hosting.totals.failures += 1
-            hosting.store.write(None, hosting.store.rooms.delete, code, self._epoch)
-        if not self.room.closed:
-            self.room.closed = True
+            hosting.store.write(None, hosting.store.rooms.delete, code, self.epoch)
+        if self.room.closed:
+            return
+        if hosting.tenure and isinstance(error, Fenced):
+            hosting.tenure.fenced(self)
+        else:
             self._publisher.dismiss("failed")
             self._let_go()
 
@@ -112,7 +143,7 @@ class RoomHost:
     def _play(self, played: c.Played, now: Now) -> None:
         room, match = self.room, self.room.match
         assert match
-        move = SavedMove(room.code, self._epoch, match.id, match.state, played.seat, played.event)
+        move = SavedMove(room.code, self.epoch, match.id, match.state, played.seat, played.event)
         transitions.apply(room, played, now.seconds)
         self._hosting.store.add(self, move)
         self._hosting.store.when_saved(partial(self._saved, now.seconds))
@@ -124,10 +155,10 @@ class RoomHost:
         self._publisher.before(event, now.seconds)
         transitions.apply(room, event, now.seconds)
         if isinstance(event, c.Close):
-            store.write(self, store.rooms.delete, room.code, self._epoch)
+            store.write(self, store.rooms.delete, room.code, self.epoch)
         elif not isinstance(event, _FLEETING):
             match = SavedMatch(room.match.id, room.match.setup) if room.match else None
-            store.write(self, store.rooms.save, room.code, self._epoch, room.saved_state(), match)
+            store.write(self, store.rooms.save, room.code, self.epoch, room.saved_state(), match)
         if room.fixture and room.match and isinstance(event, c.Began | c.Ended):
             game = (room.fixture, room.code, room.match.id, room.match.result, now.date)
             store.write(self, store.tournaments.record_game, *game)
@@ -135,8 +166,11 @@ class RoomHost:
             store.when_saved(partial(self._saved, now.seconds))
         elif isinstance(event, c.Ended):
             self._record_match(now.date)
-        hosting.directory.update(summarize(room, room.names, room.away, room.spectators))
+        hosting.register.update(summarize(room, room.names, room.away, room.spectators))
         self._publisher.after(event)
+        if hosting.tenure and not room.closed and room.people != self._seated:
+            self._seated = room.people
+            hosting.tenure.reseated(self)
 
     def _saved(self, happened_at: float) -> None:
         if not self._stopped:
@@ -212,6 +246,5 @@ class RoomHost:
         self.handle(c.Move(BOT, move))
 
     def _let_go(self) -> None:
-        self.stop()
-        self._hosting.directory.remove(self.room.code)
-        self._on_close(self.room.code)
+        self.give_up()
+        self._hosting.register.remove(self.room.code)

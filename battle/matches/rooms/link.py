@@ -16,6 +16,15 @@ class RoomLink(Protocol):
     async def send(self, code: str, command: Command) -> Envelope | None:
         """Gives the answer that is for the asker alone, if there is one, or raises a Refusal."""
 
+    def may_join(self, code: str) -> bool:
+        """False while the room is out of reach, or somebody else here is on their way to it."""
+
+    async def catch_up_on_room(self, code: str) -> None:
+        """With several nodes, a client may have heard of a room before the directory has."""
+
+    async def catch_up_on_player(self, player: str) -> None:
+        """The same, for their seat."""
+
 
 class Audience(Protocol):
     """Those who are connected. It holds each view back until what that shows has been saved."""

@@ -1,6 +1,7 @@
 """The rooms that this process runs: the RoomLink that is a direct call."""
 
 from collections.abc import Iterable, Mapping
+from typing import Protocol
 
 from twisted.logger import Logger
 
@@ -11,9 +12,9 @@ from battle.matches.rooms.directory import summarize
 from battle.matches.rooms.game import Game
 from battle.matches.rooms.host import Hosting, RoomHost
 from battle.matches.rooms.limits import RoomLimits
-from battle.matches.rooms.link import no_such_room
+from battle.matches.rooms.link import RoomLink, no_such_room
 from battle.matches.rooms.match import Match
-from battle.matches.rooms.room import Room, RoomState, read_state, take_up
+from battle.matches.rooms.room import RoomState, read_state, take_up
 from battle.wire.envelopes import Envelope
 
 # Playing a saved match through takes a millisecond or two. After a start, a room is loaded when
@@ -24,24 +25,63 @@ LOADING_PAUSE_SECONDS = 0.01
 _log = Logger()
 
 
+class Rooms(RoomLink, Protocol):
+    # Those that this process runs.
+    hosts: dict[str, RoomHost]
+
+    def halt(self, halted: bool) -> None:
+        """The storage has begun or ceased to fail."""
+
+    def stop(self) -> None:
+        """Nothing happens after this, so the connections that close cost nobody a match."""
+
+
 class LocalRooms:
     def __init__(self, hosting: Hosting, games: Mapping[str, Game], limits: RoomLimits) -> None:
         self.hosts: dict[str, RoomHost] = {}
         self._hosting = hosting
         self._games = games
         self._limits = limits
-        self._unloaded: dict[str, tuple[RoomState, SavedRoom]] = {}
+        self._unloaded: dict[str, SavedRoom] = {}
         self._loading = Timer(hosting.clock, self._load_some)
-        self._halted = self._stopped = False
+        self._halted = self.stopped = False
 
     def restore(self, rooms: Iterable[SavedRoom]) -> None:
         for saved in rooms:
-            state = read_state(saved.state)
-            self._unloaded[saved.code] = state, saved
-            self._hosting.directory.update(
-                summarize(state, state.names_from(saved.names), state.people, 0)
-            )
+            try:
+                state = read_state(saved.state)
+                summary = summarize(state, state.names_from(saved.names), state.people, 0)
+            except Exception:
+                self.discard(saved)
+            else:
+                self._unloaded[saved.code] = saved
+                self._hosting.register.update(summary)
         self._loading.keep_set(bool(self._unloaded), LOADING_PAUSE_SECONDS)
+
+    def host_saved(self, saved: SavedRoom) -> RoomHost:
+        hosting, state, match = self._hosting, read_state(saved.state), None
+        if saved.match:
+            age = hosting.wall_time() - saved.match.setup["startedAt"]
+            match = Match(self._games[state.rules], saved.match, hosting.clock.seconds() - age)
+        return self._host(state, saved.names, match, saved.epoch)
+
+    def discard(self, saved: SavedRoom) -> None:
+        """Call it while handling the error that shows the room to be unreadable."""
+        _log.failure("Room {code} cannot be loaded, and is closed.", code=saved.code)
+        if host := self.hosts.get(saved.code):
+            host.give_up()
+        hosting = self._hosting
+        hosting.totals.failures += 1
+        hosting.store.write(None, hosting.store.rooms.delete, saved.code, saved.epoch)
+
+    def may_join(self, code: str) -> bool:
+        return True
+
+    async def catch_up_on_room(self, code: str) -> None:
+        """One process's directory is never behind."""
+
+    async def catch_up_on_player(self, player: str) -> None:
+        pass
 
     async def open(self, state: RoomState, sit: Sit) -> None:
         host = self._host(state, sit.names, None, FIRST_EPOCH)
@@ -50,7 +90,7 @@ class LocalRooms:
         host.handle(sit)
 
     async def send(self, code: str, command: Command) -> Envelope | None:
-        if self._stopped:
+        if self.stopped:
             return None
         host = self.hosts.get(code) or self._load(code)
         if host is None:
@@ -63,8 +103,7 @@ class LocalRooms:
             host.handle(Halt(halted))
 
     def stop(self) -> None:
-        """Nothing happens after this, so the connections that close cost nobody a match."""
-        self._stopped = True
+        self.stopped = True
         self._loading.cancel()
         for host in self.hosts.values():
             host.stop()
@@ -77,27 +116,17 @@ class LocalRooms:
             state, names, self._games[state.rules], self._limits, match, hosting.clock.seconds()
         )
         room.halted = self._halted
-        host = self.hosts[state.code] = self._new_host(room, epoch)
+        host = self.hosts[state.code] = RoomHost(hosting, room, epoch, self.hosts.pop)
         return host
 
-    def _new_host(self, room: Room, epoch: int) -> RoomHost:
-        return RoomHost(self._hosting, room, epoch, self.hosts.pop)
-
     def _load(self, code: str) -> RoomHost | None:
-        if code not in self._unloaded:
+        if (saved := self._unloaded.pop(code, None)) is None:
             return None
-        hosting, (state, saved), match = self._hosting, self._unloaded.pop(code), None
         try:
-            if saved.match:
-                age = hosting.wall_time() - saved.match.setup["startedAt"]
-                began_at = hosting.clock.seconds() - age
-                match = Match(self._games[state.rules], saved.match, began_at)
-            return self._host(state, saved.names, match, saved.epoch)
+            return self.host_saved(saved)
         except Exception:
-            _log.failure("Room {code} cannot be loaded, and is closed.", code=code)
-            hosting.totals.failures += 1
-            hosting.directory.remove(code)
-            hosting.store.write(None, hosting.store.rooms.delete, code, saved.epoch)
+            self.discard(saved)
+            self._hosting.register.remove(code)
             return None
 
     def _load_some(self) -> None:

@@ -60,6 +60,8 @@ class Publisher:
             case c.Began():
                 self._logged = 0
                 self._due = dict.fromkeys(_EVERYBODY, True)
+            case c.TakeOver():
+                self._due = dict.fromkeys(_EVERYBODY, True)
             case c.Ended():
                 self._match_ended = True
                 self.note_move()

@@ -202,8 +202,8 @@ def apply(room: Room, event: c.Event, now: float) -> None:
             _rename(room, event)
         case c.Watch() | c.Unwatch():
             room.spectators += 1 if isinstance(event, c.Watch) else -1
-        case c.Halt(halted):
-            _halt(room, halted, now)
+        case c.Halt() | c.TakeOver():
+            _halt(room, event, now)
         case c.Close():
             room.closed = True
     if match := room.running:
@@ -217,8 +217,12 @@ def _stop_waiting(room: Room, began_at: float, now: float) -> None:
         room.away[player] = since + now - max(since, began_at)
 
 
-def _halt(room: Room, halted: bool, now: float) -> None:
-    room.halted, room.active_at, room.away = halted, now, dict.fromkeys(room.away, now)
+def _halt(room: Room, event: c.Halt | c.TakeOver, now: float) -> None:
+    away = list(room.away)
+    if isinstance(event, c.TakeOver):
+        away = [player for player in room.people if player not in event.present]
+        room.spectators = min(event.spectators, MAX_SPECTATORS)
+    room.halted, room.active_at, room.away = event.halted, now, dict.fromkeys(away, now)
     if room.running:
         room.running.wind_clock()
 

@@ -1,6 +1,6 @@
 """What players, the operator and the HTTP routes can ask about tournaments."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -8,7 +8,7 @@ from battle.common.allowance import Allowance
 from battle.common.clock import DAY, WallTime
 from battle.common.codes import clean_code
 from battle.common.names import clean_name
-from battle.common.rates import RatePerKey
+from battle.common.rates import Rates
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.database.tournaments import UNFINISHED, Plan
@@ -38,6 +38,8 @@ class TournamentDesk:
         matchmaker: Matchmaker,
         seating: Seating,
         pool: WorkerPool,
+        rates: Rates,
+        may_direct: Callable[[], bool],
     ) -> None:
         self._clock = clock
         self._store = store
@@ -47,10 +49,10 @@ class TournamentDesk:
         self._changes = Changes(store.tournaments, wall_time)
         self._reader = Reader(clock, wall_time, store, seating.is_connected)
         self.director = Director(
-            clock, wall_time, store, self._changes, self._reader, seating, pool
+            clock, wall_time, store, self._changes, self._reader, seating, pool, may_direct
         )
         self.feed = Feed(clock, self._reader)
-        self.requests = RatePerKey(limits.REQUESTS, limits.REQUEST_SECONDS)
+        self._requests = rates("tournaments", limits.REQUESTS, limits.REQUEST_SECONDS)
         self._created = Allowance(limits.NEW_PER_ADDRESS, DAY)
 
     def stop(self) -> None:
@@ -64,7 +66,7 @@ class TournamentDesk:
         kind, changes, transact = request.WhichOneof("kind"), self._changes, self._store.transact
         if kind == "watch" and request.watch.off:
             return None
-        if not self.requests.allows(player.id, self._clock.seconds()):
+        if not self._requests.allows(player.id, self._clock.seconds()):
             raise Refusal("too_fast", "That is too much at once: wait a moment.")
         if kind == "create":
             return await self._reader.latest(await self._create(request.create, player, address))

@@ -49,9 +49,10 @@ class Director:
         reader: Reader,
         seating: Seating,
         pool: WorkerPool,
+        may_direct: Callable[[], bool],
     ) -> None:
         # With several nodes: only one that knows who is connected to all the others may direct.
-        self.may_direct: Callable[[], bool] = lambda: True
+        self._may_direct = may_direct
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
@@ -85,7 +86,7 @@ class Director:
             self._looking = False
             if not self._stopped and (self._woken or not idle):
                 self._next_look.set(0 if self._woken else LOOK_SECONDS)
-        if self._store.failing or self._stopped or not self.may_direct():
+        if self._store.failing or self._stopped or not self._may_direct():
             running = {}
         self._waits = {code: wait for code, wait in self._waits.items() if code in running}
         for code in running.keys() - busy:

@@ -16,7 +16,6 @@ from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.lobby.session import Session
 from battle.people.attendance import HUNG_UP, LINE_LOST, STOPPING
-from battle.people.gate import Gate
 from battle.web.sockets.limits import BURST_SECONDS, MAX_MESSAGE_BYTES, MAX_TOO_FAST, SocketLimits
 from battle.web.sockets.protocol import WebSocketProtocol
 from battle.wire.client_messages import read_request
@@ -32,7 +31,6 @@ class SocketContext:
     """What all the WebSockets share."""
 
     lobby: Lobby
-    gate: Gate
     coop_table: GuestTable
     limits: SocketLimits
     rate_by_address: Allowance
@@ -60,7 +58,7 @@ class SocketConnection(WebSocketProtocol):
         self.peer = peer
         address = self.address = address_key(peer.host)
         self.opened_at = self.heard_at
-        self._attendance = context.gate.attendance
+        self._attendance = context.lobby.gate.attendance
         self.number = next(self._attendance.numbers)
         self._context = context
         self._binary = binary
@@ -84,7 +82,7 @@ class SocketConnection(WebSocketProtocol):
         super().connectionMade()
         # A page cannot read why a handshake was refused.
         try:
-            self._context.gate.bans.check_address(self.peer.host)
+            self._context.lobby.gate.bans.check_address(self.peer.host)
         except Refusal as refusal:
             self.dismiss(refusal)
 

@@ -18,7 +18,8 @@ from battle.common.refusal import Refusal
 from battle.common.timer import Timer
 from battle.coop.browsers.interfaces import GuestSession, Tell
 from battle.coop.browsers.table import CoopGuest, CoopTable
-from battle.matches.cluster.mesh import Mesh, Message
+from battle.matches.cluster.frames import Message
+from battle.matches.cluster.mesh import Mesh, MeshEvent
 from battle.people.identity import Player
 from battle.rules.coop.standings import CoopRecord
 from battle.wire.envelopes import Envelope, Plain
@@ -32,12 +33,12 @@ def no_coop_node() -> Refusal:
     return Refusal("busy", "The node that has the co-op game is not running just now.")
 
 
-class CoopIsHere(Message, frozen=True):
+class CoopIsHere(Message, frozen=True, tag="coop is here"):
     players: int
     afresh: bool
 
 
-class CoopRequest(Message, frozen=True):
+class CoopRequest(Message, frozen=True, tag="coop request"):
     """Answered with the name that the guest is counted under."""
 
     guest: int
@@ -49,7 +50,7 @@ class CoopRequest(Message, frozen=True):
     body: bytes
 
 
-class CoopRename(Message, frozen=True):
+class CoopRename(Message, frozen=True, tag="coop rename"):
     """Answered likewise. `label` is from the operator."""
 
     guest: int
@@ -57,23 +58,23 @@ class CoopRename(Message, frozen=True):
     label: str | None
 
 
-class CoopLeave(Message, frozen=True):
+class CoopLeave(Message, frozen=True, tag="coop leave"):
     guest: int
     on_purpose: bool
 
 
-class CoopGuests(Message, frozen=True):
-    """The sender has no others."""
+class CoopGuests(Message, frozen=True, tag="coop guests"):
+    """All of the sender's guests, so that any others that it once had are let go."""
 
     guests: set[int]
 
 
-class CoopNews(Message, frozen=True):
+class CoopNews(Message, frozen=True, tag="coop news"):
     guests: list[int]
     message: Plain
 
 
-class CoopLeaders(Message, frozen=True):
+class CoopLeaders(Message, frozen=True, tag="coop leaders"):
     season: int | None
 
 
@@ -99,10 +100,11 @@ class CoopReception:
         mesh.on(CoopLeave, lambda node, it: self._leave(node, it.guest, it.on_purpose))
         mesh.on(CoopGuests, lambda node, it: self._keep_only(node, it.guests))
         mesh.on(CoopLeaders, self._leaders)
-        mesh.on_greeting.append(lambda node: mesh.tell(node, CoopIsHere(self._players, True)))
-        mesh.on_parting.append(lambda node: self._keep_only(node, set()))
+        mesh.when(MeshEvent.GREETING, lambda node: mesh.tell(node, CoopIsHere(self._players, True)))
+        mesh.when(MeshEvent.PARTED, lambda node: self._keep_only(node, set()))
+        mesh.when(MeshEvent.ROLL, self._tell_headcount)
 
-    def tell_headcount(self) -> None:
+    def _tell_headcount(self, _: int) -> None:
         if self._players != self._table.players:
             self._players = self._table.players
             self._mesh.tell_all(CoopIsHere(self._players, False))
@@ -179,7 +181,7 @@ class FarTable:
         self._players = 0
         mesh.on(CoopIsHere, self._found)
         mesh.on(CoopNews, self._pass_on)
-        mesh.on_greeting.append(self._greet)
+        mesh.when(MeshEvent.GREETING, self._greet)
 
     @property
     def players(self) -> int:

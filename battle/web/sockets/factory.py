@@ -18,7 +18,6 @@ from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
-from battle.people.gate import Gate
 from battle.web.site import client_address
 from battle.web.sockets.connection import SocketConnection, SocketContext
 from battle.web.sockets.limits import BURST_SECONDS, SocketLimits
@@ -29,7 +28,6 @@ class SocketFactory:
     def __init__(
         self,
         lobby: Lobby,
-        gate: Gate,
         coop_table: GuestTable,
         limits: SocketLimits,
         origins: Collection[str],
@@ -37,7 +35,7 @@ class SocketFactory:
         self.lobby = lobby
         self.connections: set[SocketConnection] = set()
         by_address = Allowance(limits.messages_per_address * BURST_SECONDS, BURST_SECONDS)
-        self.context = SocketContext(lobby, gate, coop_table, limits, by_address, self._forget)
+        self.context = SocketContext(lobby, coop_table, limits, by_address, self._forget)
         self._origins = origins
         self._admission = Admission[SocketConnection](
             limits.max_websockets, limits.websockets_per_address

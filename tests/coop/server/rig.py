@@ -110,7 +110,7 @@ class Rig:
         if world:
             last_game = world.database.attendance.last_game()
             tally = Tally(self.clock, self.clock.seconds, world.store, last_game)
-        self.gate = Gate(Bans((world or self).clock.seconds), Attendance(self.clock))
+        self.gate = world.lobby.gate if world else Gate(Bans(), Attendance(self.clock))
         self.coop = CoopFactory(
             self.clock,
             lambda: board,

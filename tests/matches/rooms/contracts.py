@@ -73,8 +73,8 @@ class DirectoryContract(SeamContract):
         self.assertTrue(self.directory.rooms["A"].deserted)
 
     def test_catching_up_on_what_does_not_exist_waits_for_nothing(self):
-        self.successResultOf(self.finish(self.directory.catch_up_on_room("A")))
-        self.successResultOf(self.finish(self.directory.catch_up_on_player("nobody")))
+        self.successResultOf(self.finish(self.lobbies[1].rooms.catch_up_on_room("A")))
+        self.successResultOf(self.finish(self.lobbies[1].rooms.catch_up_on_player("nobody")))
 
 
 class RoomLinkContract(SeamContract):

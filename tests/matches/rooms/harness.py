@@ -14,10 +14,13 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from battle.database.sqlite.database import SqliteDatabase
 from battle.database.store import COMMIT_SPACING_SECONDS, Store
-from battle.matches.lobby.lobby import Lobby
+from battle.matches.lobby.lobby import lone_lobby
 from battle.matches.lobby.session import Session
-from battle.matches.matchmaking.passwords import Passwords
+from battle.matches.lobby.setup import LobbySetup
 from battle.matches.rooms.limits import RoomLimits
+from battle.people.attendance import Attendance
+from battle.people.bans import Bans
+from battle.people.gate import Gate
 from battle.service.games import all_games
 from battle.wire.client_messages import as_request
 from battle.wire.envelopes import Envelope
@@ -84,19 +87,20 @@ class World:
         self.sql = self.database.connection.execute
         self.sql("PRAGMA synchronous = OFF")
         self.store = Store(self.clock, self.database, self.thread, self.thread)
-        self.lobby = Lobby(
-            self.clock,
-            lambda: self.clock.seconds() + self.date_error,
-            self.rng,
-            self.store,
-            self._games(InlinePool(), self.rng, lambda group: group(), self.clock),
-            self.limits,
-            Passwords(self.clock, self.thread, cost=2),
-            InlinePool(),
+        self.lobby = lone_lobby(
+            self.setup(self.store, lambda: self.clock.seconds() + self.date_error)
         )
-        self.lobby.restore()
         self.lobby.start()
         self.settle()
+
+    def setup(self, store, date):
+        clock, pool = self.clock, InlinePool()
+        games = self._games(pool, self.rng, lambda group: group(), clock)
+        by_rules = {game.rules: game for game in games}
+        gate = Gate(Bans(date), Attendance(clock))
+        return LobbySetup(
+            clock, date, self.rng, store, gate, by_rules, self.limits, pool, self.thread, 2
+        )
 
     def crash(self, down_for=0):
         """As kill -9 and a new start: whatever was not committed is gone."""

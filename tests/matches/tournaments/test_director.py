@@ -289,7 +289,7 @@ class FaultTests(TournamentTestCase):
         self.open(6, system="round-robin")
         first, rng = self.world.lobby.tournaments.director, Random(1)
         parts = (first._store, first._changes, first._reader, first._seating, first._pool)
-        second = Director(self.world.clock, first._wall_time, *parts)
+        second = Director(self.world.clock, first._wall_time, *parts, lambda: True)
         self.organiser.post(tournament={"id": self.code, "start": {}})
         while self.shown["phase"] != "finished":
             for director in rng.sample([first, second], 2):

@@ -1,0 +1,21 @@
+"""A row of `rooms`, joined with its match, as either database gives it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from battle.database.interfaces import SavedMatch, SavedRoom
+
+
+def saved_room(row: Sequence[Any]) -> SavedRoom:
+    code, epoch, state, match_id, setup, moves, result, ended_at = row
+    read = msgspec.json.decode
+    try:
+        match = match_id and SavedMatch(
+            match_id, read(setup), moves, result and read(result), ended_at or 0.0
+        )
+    except (msgspec.DecodeError, TypeError):
+        # With no set-up its host closes it, and the rooms that came with it are still loaded.
+        match = SavedMatch(match_id, {})
+    return SavedRoom(code, epoch, state, match)
