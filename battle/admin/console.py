@@ -158,12 +158,8 @@ class Console:
             # If the database was ever begun afresh, the co-op files have the higher number.
             numbers = [*await self._broadcast(o.Save()), *(each.number for each in ended)]
             season = Season(max(numbers) + 1, name, self._wall_time())
-            operator.progress("Archiving records and ratings")
-            last_match = await store.read(store.seasons.last_match)
-            after: str | None = ""
-            while after is not None:
-                after = await store.transact(store.seasons.copy_players, season.number, after)
-            await store.transact(store.seasons.end, season, last_match)
+            if not await store.transact(store.seasons.end, season):
+                raise Refusal("busy", "Another node has just ended the season.")
             _note(f"ended the season {name}")
             operator.progress("Archiving the co-op leaderboard")
             await self._broadcast(o.FollowSeasons(season.number))

@@ -33,6 +33,9 @@ class Devices(Protocol):
 
     def mark_seen(self, token_hash: str, label: str, date: float) -> None: ...
 
+    def lock(self, player: str) -> None:
+        """Others who would add or revoke one of their devices wait for this transaction's end."""
+
     def of(self, player: str) -> DeviceList: ...
 
     def revoke(self, player: str, token_hash: str) -> None:

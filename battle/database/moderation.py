@@ -82,16 +82,8 @@ class Seasons(Protocol):
     def ended(self) -> list[Season]:
         """Oldest first."""
 
-    # So that moves never wait for long, a season ends in these three steps. Only the last shows.
-
-    def last_match(self) -> int:
-        """A number that `end` can tell later matches by."""
-
-    def copy_players(self, season: int, after: str) -> str | None:
-        """Archive a few players' figures. Gives the next `after`, from "", or None at the end."""
-
-    def end(self, season: Season, last_match: int) -> None:
-        """Copy again whoever has played since, and start every table afresh. It happens once."""
+    def end(self, season: Season) -> bool:
+        """Every table starts afresh. False if a season with this number has already ended."""
 
     def entries(self, table: Table, season: int, count: int) -> list[dict[str, Any]]:
         """Names and figures, best first."""

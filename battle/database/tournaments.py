@@ -118,6 +118,9 @@ class Tournaments(Protocol):
     def lock(self, tournament: str, date: float) -> SavedTournament | None:
         """Load it in order to change it. Others who would do so wait for this transaction's end."""
 
+    def lock_player(self, player: str) -> None:
+        """Before counting what they have entered or organised, in order to add to it."""
+
     def versions(self, tournaments: Sequence[str]) -> dict[str, int]: ...
 
     def in_phase(self, phases: Sequence[Phase]) -> dict[str, int]:

@@ -5,7 +5,17 @@ from importlib import import_module
 
 from battle.service.open_files import raise_open_file_limit
 
-SUITES = ("coop", "leaderboard", "layouts", "duels", "strain", "admin", "gomoku", "cluster")
+SUITES = (
+    "coop",
+    "leaderboard",
+    "layouts",
+    "duels",
+    "strain",
+    "admin",
+    "population",
+    "gomoku",
+    "cluster",
+)
 # These need more than the rest, and run only when they are named.
 OPTIONAL = ("beside_colyseus",)
 

@@ -28,7 +28,7 @@ def write_leaderboard(directory):
         for number in range(NAMES)
         for wins in [rng.randrange(5)]
     ]
-    directory.mkdir()
+    directory.mkdir(exist_ok=True)
     write_records(directory / FILE_NAME, [encode_record(record) for record in records])
 
 

@@ -153,7 +153,8 @@ def write_history(path):
             PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;
             {numbers} INSERT INTO players (id, name, seen_at, visitor)
                 SELECT hex(randomblob(8)), 'player ' || i, {then}, 0 FROM n;
-            INSERT INTO records SELECT id, 'battleship', 0, 1, 0, 0, 3000, 5 FROM players;
+            INSERT INTO season_records
+                SELECT id, 0, 'battleship', 0, 0, 1, 0, 0, 3000, 5 FROM players;
             INSERT INTO appearances
                 SELECT id, row_number() OVER (ORDER BY random()), 0 FROM players;
             {numbers} INSERT INTO matches (number, id, setup, result, ended_at, moves)

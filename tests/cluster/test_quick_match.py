@@ -74,7 +74,7 @@ class MovingTests(OnSeveralNodes):
         clients = [self.world.player(f"p{number}") for number in range(24)]
         for client in clients:
             self.world.databases[0].connection.execute(
-                "INSERT INTO ratings VALUES (?, 'gomoku', ?, 80, 0.06, 9, 0)",
+                "INSERT INTO season_ratings VALUES (?, 0, 'gomoku', 0, 1, ?, 80, 0.06, 9, 0)",
                 (client.session.player.id, rng.randrange(20_000)),
             )
         self.bus.delay = lambda _: 0.2

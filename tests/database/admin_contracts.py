@@ -2,7 +2,6 @@
 
 from battle.database.interfaces import Appearance, Expiry, SavedMatch
 from battle.database.moderation import Ban, Season, Table
-from battle.database.sql import seasons
 from battle.rules.rating import MATCHES_TO_RANK
 from tests.database.contracts import RESULT, AccountsContract, DatabaseContract, won
 
@@ -27,17 +26,8 @@ class AdminContract(DatabaseContract):
             [Appearance(first, 0, won(7)), Appearance(second, 1, won(3))],
         )
 
-    def copy_spring(self):
-        """Gives the number of steps that it took."""
-        after, steps = "", 0
-        while after is not None:
-            after, steps = self.seasons.copy_players(SPRING.number, after), steps + 1
-        return steps
-
     def end_spring(self):
-        last_match = self.seasons.last_match()
-        self.copy_spring()
-        self.seasons.end(SPRING, last_match)
+        return self.seasons.end(SPRING)
 
     def names(self, table, season=1):
         return [entry["name"] for entry in self.seasons.entries(table, season, 9)]
@@ -78,54 +68,51 @@ class AdminContract(DatabaseContract):
         self.assertEqual(self.moderation.players("Sam"), [])
         self.assertEqual(self.names(Table("battleship"))[0], "Samantha")
 
-    def test_a_season_has_every_player_of_more_than_two_batches(self):
-        players = [f"p{number}" for number in range(2 * seasons.COPIED_AT_ONCE + 2)]
-        with self.database.transaction():
-            for first, second in zip(players[::2], players[1::2], strict=True):
-                self.add(first), self.add(second)
-                self.duel(first, first, second)
-            self.end_spring()
-        self.assertEqual(len(self.seasons.entries(Table("battleship"), 1, 9999)), len(players))
-
     def test_a_season_ends_once_and_takes_records_and_ratings(self):
         for player in "ab":
             self.add(player)
             self.moderation.rename(player, player.upper())
         self.duel("old")
         for day in range(MATCHES_TO_RANK):
-            self.accounts.ratings.rate("gomoku", "ab", 1, day * 86_400.0)
-        self.end_spring()
+            self.accounts.ratings.rate("gomoku", "ab", 1, day * 86_400.0, 0)
+        self.assertTrue(self.end_spring())
         self.assertEqual(self.accounts.leaders("battleship", False, 9), [])
         self.assertEqual(self.accounts.ratings.histories("a"), [])
         self.duel("new")
-        self.end_spring()
+        self.assertFalse(self.end_spring())
         self.assertEqual(len(self.accounts.leaders("battleship", False, 9)), 2)
         self.assertEqual(self.seasons.ended(), [SPRING])
         self.assertEqual(self.names(Table("battleship")), ["A", "B"])
         self.assertEqual(self.names(Table("gomoku", by_rating=True)), ["B", "A"])
         self.assertEqual(self.names(Table("battleship", bots=True)), [])
 
-    def test_a_season_is_copied_in_steps_and_has_the_matches_that_end_meanwhile(self):
-        self.patch(seasons, "COPIED_AT_ONCE", 2)
-        for player in "abcde":
-            self.add(player)
-        self.duel("1", "a", "b"), self.duel("2", "c", "e")
-        last_match = self.seasons.last_match()
-        self.assertEqual(self.copy_spring(), 3)
-        self.duel("3", "a", "d")
-        self.assertEqual(self.seasons.ended(), [])
-        self.assertEqual(len(self.accounts.leaders("battleship", False, 9)), 5)
-        self.seasons.end(SPRING, last_match)
-        entries = self.seasons.entries(Table("battleship"), 1, 9)
-        self.assertEqual([each["score"] for each in entries], [14, 7, 3, 3, 3])
-
-    def test_a_copy_that_was_cut_short_leaves_nothing_in_the_season(self):
+    def test_each_season_keeps_its_own_figures_and_who_was_a_bot_then(self):
         self.add("a"), self.add("b")
         self.duel("1")
-        self.copy_spring()
-        self.accounts.declare_bot("a")
         self.end_spring()
-        self.assertEqual(len(self.names(Table("battleship"))), 1)
+        self.duel("2"), self.duel("3")
+        self.accounts.declare_bot("a")
+        self.seasons.end(Season(7, "Autumn", 200))
+        self.duel("4")
+        tables = [self.seasons.entries(Table("battleship"), number, 9) for number in (1, 7)]
+        self.assertEqual([[each["score"] for each in table] for table in tables], [[7, 3], [6]])
+
+    def test_a_new_seasons_history_has_no_point_of_the_last(self):
+        self.add("a"), self.add("b")
+        for day in range(3):
+            self.accounts.ratings.rate("gomoku", "ab", 1, day * 86_400.0, 0)
+        self.end_spring()
+        self.accounts.ratings.rate("gomoku", "ab", 0, 9 * 86_400.0, SPRING.number)
+        (history,) = self.accounts.ratings.histories("a")
+        self.assertEqual(history.points, [(9 * 86_400.0, 1662)])
+
+    def test_an_expired_player_whom_no_past_table_shows_is_not_kept(self):
+        self.add("a"), self.add("b")
+        self.accounts.ratings.rate("gomoku", "ab", 1, 0.0, 0)
+        self.end_spring()
+        self.duel("this season")
+        self.accounts.purge(Expiry(0, 1e12, 1e12))
+        self.assertEqual(self.accounts.finished_match("this season").names, (None, None))
 
     def test_a_season_outlasts_its_players_who_can_still_be_renamed_and_erased(self):
         self.add("a"), self.add("b")

@@ -87,7 +87,7 @@ class DatabaseTests(RoomsTestCase):
     def test_damage_to_a_large_file_is_found_after_the_start_and_stops_all_writes(self):
         SqliteDatabase(self.path).close()
         with closing(sqlite3.connect(self.path)) as database:
-            query = "SELECT rootpage FROM sqlite_master WHERE name = 'records_by_rank'"
+            query = "SELECT rootpage FROM sqlite_master WHERE name = 'season_records_by_rank'"
             (page,) = database.execute(query).fetchone()
         with self.path.open("r+b") as file:
             file.seek((page - 1) * 4096)

@@ -16,8 +16,8 @@ from battle.database.interfaces import (
 )
 from battle.database.sql.devices import SqlDevices
 from battle.database.sql.ratings import SqlRatings
-from battle.database.sql.seasons import SEASON_TABLES
-from battle.database.sql.statements import Execute, among, as_text
+from battle.database.sql.seasons import LATEST_ENDED, SEASON_TABLES
+from battle.database.sql.statements import LOCKING_IF_FREE, Execute, among, as_text, lock_players
 from battle.database.sql.students import SqlStudents
 
 # Totals travel as uint32, which a tireless bot could outgrow.
@@ -26,11 +26,9 @@ MAX_TOTAL = 2**32 - 1
 PURGE_BATCH = 10
 
 # Each table that loses its rows when a player expires or is erased, and its column of ids.
-# Their row in `players` is dealt with apart, since a past season may need the name in it.
+# `players` and the seasons' tables are dealt with apart, since a past season outlasts expiry.
 PLAYER_ROWS = (
     ("appearances", "player"),
-    ("records", "player"),
-    ("ratings", "player"),
     ("rating_history", "player"),
     ("codes", "player"),
     ("devices", "player"),
@@ -47,7 +45,7 @@ _IN_A_SEASON = " OR ".join(
 )
 _RECORD = ", ".join(Record._fields)
 _ADD_TO_RECORD = ", ".join(
-    f"{total} = least(records.{total} + excluded.{total}, {MAX_TOTAL})" for total in TOTALS
+    f"{total} = least(season_records.{total} + excluded.{total}, {MAX_TOTAL})" for total in TOTALS
 )
 
 
@@ -81,6 +79,12 @@ class SqlAccounts:
 
     def declare_bot(self, player: str) -> None:
         self._execute("UPDATE players SET declared_bot = 1 WHERE id = ?", (player,))
+        for table in SEASON_TABLES:
+            self._execute(
+                f"UPDATE {table} SET declared_bot = 1"
+                f" WHERE player = ? AND follows = {LATEST_ENDED}",
+                (player,),
+            )
 
     def mark_seen(self, players: Sequence[str], date: float) -> None:
         self._execute(f"UPDATE players SET seen_at = ? WHERE id {among(players)}", (date, *players))
@@ -98,25 +102,34 @@ class SqlAccounts:
         if not inserted.rowcount:
             kept = self._column("SELECT result FROM matches WHERE id = ?", (match.id,))
             return dict(json.loads(kept[0]))
-        (number,) = self._column("SELECT number FROM matches WHERE id = ?", (match.id,))
+        players = [each.player for each in appearances]
+        declared_bot = lock_players(self._execute, players)
+        # The season is read once, so all of a match counts in one even if another node ends it now.
+        query = f"SELECT number, {LATEST_ENDED} FROM matches WHERE id = ?"
+        number, follows = self._execute(query, (match.id,)).fetchone()
         if rated_game:
-            players = [each.player for each in appearances]
-            rating = self.ratings.rate(rated_game, players, result["winner"], match.ended_at)
+            winner = result["winner"]
+            rating = self.ratings.rate(rated_game, players, winner, match.ended_at, follows)
             result = result | {"rating": result["rating"] | rating}
             self._execute(
                 "UPDATE matches SET result = ? WHERE number = ?", (as_text(result), number)
             )
-        self._execute("UPDATE totals SET matches_played = matches_played + 1")
+        self._count_match(number)
         for player, seat, record in appearances:
+            if player not in declared_bot:
+                # They have been erased since the match ended.
+                continue
             self._execute("INSERT INTO appearances VALUES (?, ?, ?)", (player, number, seat))
             if record:
                 self._execute(
                     "UPDATE players SET visitor = 0 WHERE id = ? AND visitor = 1", (player,)
                 )
                 self._execute(
-                    f"INSERT INTO records (player, {_RECORD}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-                    f" ON CONFLICT (player, game, against_bots) DO UPDATE SET {_ADD_TO_RECORD}",
-                    (player, record.game, int(record.against_bots), *record[2:]),
+                    f"INSERT INTO season_records (player, follows, declared_bot, {_RECORD})"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                    " ON CONFLICT (player, follows, game, against_bots)"
+                    f" DO UPDATE SET {_ADD_TO_RECORD}",
+                    (player, follows, declared_bot[player], *record),
                 )
         return result
 
@@ -128,7 +141,7 @@ class SqlAccounts:
         return _match(*row) if row else None
 
     def matches_played(self) -> int:
-        return int(self._execute("SELECT matches_played FROM totals").fetchone()[0])
+        return int(self._execute("SELECT sum(matches_played) FROM totals").fetchone()[0])
 
     def career(self, player: str, latest: int) -> Career:
         records = self._execute(f"SELECT {_RECORD} FROM records WHERE player = ?", (player,))
@@ -146,7 +159,7 @@ class SqlAccounts:
     def leaders(self, game: str, against_bots: bool, count: int) -> list[tuple[str, Record]]:
         rows = self._execute(
             f"SELECT name, {_RECORD} FROM records JOIN players ON id = player"
-            " WHERE game = ? AND against_bots = ? AND declared_bot = 0"
+            " WHERE game = ? AND against_bots = ? AND records.declared_bot = 0"
             " ORDER BY wins DESC, score DESC LIMIT ?",
             (game, int(against_bots), count),
         )
@@ -155,25 +168,42 @@ class SqlAccounts:
     def purge(self, expiry: Expiry) -> bool:
         matches = self._column(
             "SELECT number FROM matches WHERE ended_at < ?"
-            " AND NOT EXISTS (SELECT 1 FROM rooms WHERE match = id) LIMIT ?",
+            " AND NOT EXISTS (SELECT 1 FROM rooms WHERE match = id)"
+            f" LIMIT ? {LOCKING_IF_FREE}",
             (expiry.matches, PURGE_BATCH),
         )
-        players = self._column(
-            "SELECT id FROM players WHERE expired = 0 AND visitor = 1 AND seen_at < ?"
-            " UNION ALL SELECT id FROM players WHERE expired = 0 AND visitor = 0 AND seen_at < ?"
-            " AND NOT EXISTS (SELECT 1 FROM students WHERE player = id AND enrolled = 1) LIMIT ?",
-            (max(expiry.visitors, expiry.players), expiry.players, PURGE_BATCH),
-        )
+        players: list[str] = []
+        for visitor, before in ((1, max(expiry.visitors, expiry.players)), (0, expiry.players)):
+            players += self._column(
+                "SELECT id FROM players WHERE expired = 0 AND visitor = ? AND seen_at < ?"
+                " AND NOT EXISTS (SELECT 1 FROM students WHERE player = id AND enrolled = 1)"
+                f" LIMIT ? {LOCKING_IF_FREE}",
+                (visitor, before, PURGE_BATCH - len(players)),
+            )
         for table, column, expired in (
             ("appearances", "match", matches),
             ("matches", "number", matches),
             *((table, column, players) for table, column in PLAYER_ROWS),
         ):
             self._execute(f"DELETE FROM {table} WHERE {column} {among(expired)}", expired)
+        for table, shown in SEASON_TABLES.items():
+            self._execute(
+                f"DELETE FROM {table} WHERE player {among(players)}"
+                f" AND NOT (follows < {LATEST_ENDED} AND {shown})",
+                players,
+            )
         these = f"id {among(players)}"
         self._execute(f"DELETE FROM players WHERE {these} AND NOT ({_IN_A_SEASON})", players)
         self._execute(f"UPDATE players SET expired = 1 WHERE {these}", players)
         return bool(matches or players)
+
+    def _count_match(self, number: int) -> None:
+        """In any row of `totals` that no other node is holding, or else in a new one."""
+        if not self._execute(
+            "UPDATE totals SET matches_played = matches_played + 1"
+            f" WHERE slot = (SELECT slot FROM totals LIMIT 1 {LOCKING_IF_FREE})"
+        ).rowcount:
+            self._execute("INSERT INTO totals (matches_played, slot) VALUES (1, ?)", (number,))
 
     def _column(self, query: str, values: Sequence[Any]) -> list[Any]:
         return [value for (value,) in self._execute(query, values)]

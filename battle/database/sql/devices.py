@@ -1,7 +1,7 @@
 """Devices, link codes and recovery codes."""
 
 from battle.database.devices import MAX_DEVICES, DeviceList, SavedCode, SavedDevice
-from battle.database.sql.statements import Execute
+from battle.database.sql.statements import LOCKING, Execute, lock_players
 
 _DEVICE = ", ".join(SavedDevice._fields)
 _LATEST_FIRST = "ORDER BY seen_at DESC, added_at DESC"
@@ -29,6 +29,9 @@ class SqlDevices:
             "UPDATE devices SET seen_at = ?, label = ? WHERE token_hash = ?",
             (date, label, token_hash),
         )
+
+    def lock(self, player: str) -> None:
+        lock_players(self._execute, [player])
 
     def of(self, player: str) -> DeviceList:
         recovery = self._execute(
@@ -67,8 +70,8 @@ class SqlDevices:
 
     def redeem(self, code_hash: str, device: SavedDevice) -> bool:
         player, kind = self._execute(
-            "SELECT player, kind FROM codes"
-            " WHERE code_hash = ? AND (expires_at IS NULL OR expires_at > ?)",
+            "SELECT player, kind FROM players JOIN codes ON id = player"
+            f" WHERE code_hash = ? AND (expires_at IS NULL OR expires_at > ?) {LOCKING}",
             (code_hash, device.added_at),
         ).fetchone() or (None, None)
         # A link code works once. Of two nodes that race for it, only one deletes its row.

@@ -8,7 +8,7 @@ from battle.database.moderation import Ban, NameChange
 from battle.database.sql.accounts import PLAYER_ROWS
 from battle.database.sql.names import names_of
 from battle.database.sql.seasons import SEASON_TABLES
-from battle.database.sql.statements import Execute, as_text
+from battle.database.sql.statements import Execute, as_text, lock_players
 
 _ERASED_ROWS = (
     *PLAYER_ROWS,
@@ -28,8 +28,11 @@ class SqlModeration:
         return sorted((Ban(*row) for row in rows), key=lambda ban: (ban.label, ban.kind))
 
     def add_ban(self, ban: Ban) -> None:
-        self.lift_ban(ban)
-        self._execute("INSERT INTO bans VALUES (?, ?, ?, ?, ?)", ban)
+        self._execute(
+            "INSERT INTO bans VALUES (?, ?, ?, ?, ?) ON CONFLICT (kind, target) DO UPDATE"
+            " SET label = excluded.label, reason = excluded.reason, until = excluded.until",
+            ban,
+        )
 
     def lift_ban(self, ban: Ban) -> None:
         self._execute("DELETE FROM bans WHERE kind = ? AND target = ?", (ban.kind, ban.target))
@@ -42,6 +45,7 @@ class SqlModeration:
         return list(self._execute("SELECT id, name FROM players WHERE expired = 0"))
 
     def rename(self, player: str, name: str | None) -> None:
+        lock_players(self._execute, [player])
         self._execute(
             "UPDATE tournaments SET version = version + 1 WHERE id IN (SELECT id FROM tournaments"
             " WHERE organiser = ? UNION SELECT tournament FROM entrants WHERE player = ?)",

@@ -5,7 +5,8 @@ from typing import Any
 
 from battle.common.clock import DAY
 from battle.database.ratings import KEPT_POINTS, RatedPlayer, RatingHistory, SavedRating
-from battle.database.sql.statements import Execute
+from battle.database.sql.seasons import LATEST_ENDED
+from battle.database.sql.statements import LOCKING_IF_FREE, Execute
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK, Rating, rated, rested
 
 _RATING = ", ".join(SavedRating._fields)
@@ -17,11 +18,13 @@ class SqlRatings:
     def __init__(self, execute: Execute) -> None:
         self._execute = execute
 
-    def rated_player(self, player: str, game: str, date: float) -> RatedPlayer | None:
+    def rated_player(
+        self, player: str, game: str, date: float, follows: int | None = None
+    ) -> RatedPlayer | None:
         row = self._execute(
-            f"SELECT name, declared_bot, {_RATING} FROM players"
-            " LEFT JOIN ratings ON player = id AND game = ? WHERE id = ?",
-            (game, player),
+            f"SELECT name, players.declared_bot, {_RATING} FROM players LEFT JOIN season_ratings"
+            f" ON player = id AND follows = coalesce(?, {LATEST_ENDED}) AND game = ? WHERE id = ?",
+            (follows, game, player),
         ).fetchone()
         if not row:
             return None
@@ -48,16 +51,17 @@ class SqlRatings:
     def leaders(self, game: str, declared_bots: bool, count: int) -> list[tuple[str, SavedRating]]:
         rows = self._execute(
             f"SELECT name, {_RATING} FROM ratings JOIN players ON id = player WHERE game = ?"
-            f" AND matches >= {MATCHES_TO_RANK} AND declared_bot = ? ORDER BY value DESC LIMIT ?",
+            " AND ratings.declared_bot = ? AND ranked = 1 ORDER BY value DESC LIMIT ?",
             (game, int(declared_bots), count),
         )
         return [(name, SavedRating(*rating)) for name, *rating in rows]
 
     def rate(
-        self, game: str, players: Sequence[str], winner: int | None, date: float
+        self, game: str, players: Sequence[str], winner: int | None, date: float, follows: int
     ) -> dict[str, Any]:
-        """Only for `record_match`, which calls it once a match. Gives the fields of `Rated`."""
-        pair = [each for player in players if (each := self.rated_player(player, game, date))]
+        """Only for `record_match`, which has locked the players. Gives the fields of `Rated`."""
+        found = [self.rated_player(player, game, date, follows) for player in players]
+        pair = [each for each in found if each]
         if len(pair) < 2:
             return {"unrated": "aborted"}
         if pair[0].declared_bot != pair[1].declared_bot:
@@ -72,7 +76,7 @@ class SqlRatings:
             score = 0.5 if winner is None else float(winner == seat)
             after = rated(now[seat], [(now[1 - seat], score)])
             new = SavedRating(*after, old[seat].matches + 1, date)
-            self._save(player, game, new)
+            self._save(player, pair[seat].declared_bot, game, follows, new)
             changes.append(
                 {"rating": new.shown, "change": round(new.value) - round(old[seat].value)}
             )
@@ -99,24 +103,27 @@ class SqlRatings:
         # Each match deletes two old rows and adds at most one, so no sweep is ever needed.
         self._execute(
             "DELETE FROM rated_pairs WHERE (day, low, high) IN"
-            " (SELECT day, low, high FROM rated_pairs WHERE day < ? LIMIT 2)",
+            f" (SELECT day, low, high FROM rated_pairs WHERE day < ? LIMIT 2 {LOCKING_IF_FREE})",
             (day - 1,),
         )
         return int(count)
 
-    def _save(self, player: str, game: str, rating: SavedRating) -> None:
+    def _save(self, player: str, bot: bool, game: str, follows: int, rating: SavedRating) -> None:
         self._execute("UPDATE players SET visitor = 0 WHERE id = ? AND visitor = 1", (player,))
         self._execute(
-            f"INSERT INTO ratings (player, game, {_RATING}) VALUES (?, ?, ?, ?, ?, ?, ?)"
-            f" ON CONFLICT (player, game) DO UPDATE SET {_REPLACE_RATING}",
-            (player, game, *rating),
+            f"INSERT INTO season_ratings (player, follows, game, declared_bot, ranked, {_RATING})"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, follows, game)"
+            f" DO UPDATE SET ranked = excluded.ranked, {_REPLACE_RATING}",
+            (player, follows, game, bot, rating.matches >= MATCHES_TO_RANK, *rating),
+        )
+        # A point with this many matches or more is left over from an earlier season.
+        self._execute(
+            "DELETE FROM rating_history WHERE player = ? AND game = ?"
+            " AND matches NOT BETWEEN ? AND ?",
+            (player, game, rating.matches - KEPT_POINTS + 1, rating.matches - 1),
         )
         self._execute(
             "INSERT INTO rating_history (player, game, matches, rated_at, value)"
             " VALUES (?, ?, ?, ?, ?)",
             (player, game, rating.matches, rating.rated_at, round(rating.value)),
-        )
-        self._execute(
-            "DELETE FROM rating_history WHERE player = ? AND game = ? AND matches <= ?",
-            (player, game, rating.matches - KEPT_POINTS),
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from battle.database.devices import SavedDevice
 from battle.database.sql.devices import SqlDevices
-from battle.database.sql.statements import Execute, as_text
+from battle.database.sql.statements import Execute, as_text, lock_players
 from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
 
 
@@ -59,6 +59,8 @@ class SqlStudents:
 
     def replace_codes(self, code_hashes: dict[str, str], date: float) -> None:
         for player, code_hash in code_hashes.items():
+            # A device that is being added with the old code must be among those deleted.
+            lock_players(self._execute, [player])
             for table in ("devices", "codes"):
                 self._execute(
                     f"DELETE FROM {table} WHERE player IN (?, ?)", (player, player + BOT_SUFFIX)

@@ -10,7 +10,7 @@ from typing import Any
 
 from battle.database.interfaces import Fenced
 from battle.database.ratings import SavedRating
-from battle.database.sql.statements import Execute, among
+from battle.database.sql.statements import LOCKING_IF_FREE, Execute, among, lock_players
 from battle.database.tournaments import (
     MISSED,
     Entrant,
@@ -86,8 +86,8 @@ class SqlTournaments:
                 Standing(*row) for row in self._execute(query, (tournament,))
             )
         for number, player, name, bot, status, *rating in self._execute(
-            f"SELECT number, entrants.player, name, declared_bot, status, {_RATING} FROM entrants"
-            " LEFT JOIN players ON id = entrants.player"
+            f"SELECT number, entrants.player, name, players.declared_bot, status, {_RATING}"
+            " FROM entrants LEFT JOIN players ON id = entrants.player"
             " LEFT JOIN ratings ON ratings.player = id AND game = ?"
             " WHERE tournament = ? ORDER BY number",
             (saved.plan.game, tournament),
@@ -104,6 +104,9 @@ class SqlTournaments:
     def lock(self, tournament: str, date: float) -> SavedTournament | None:
         self._touch(tournament, date)
         return self.load(tournament)
+
+    def lock_player(self, player: str) -> None:
+        lock_players(self._execute, [player])
 
     def versions(self, tournaments: Sequence[str]) -> dict[str, int]:
         query = f"SELECT id, version FROM tournaments WHERE id {among(tournaments)}"
@@ -263,7 +266,7 @@ class SqlTournaments:
     def purge(self, open_before: float, ended_before: float) -> bool:
         row = self._execute(
             "SELECT id FROM tournaments WHERE phase = 'open' AND changed_at < ?"
-            " OR phase IN ('finished', 'cancelled') AND changed_at < ? LIMIT 1",
+            f" OR phase IN ('finished', 'cancelled') AND changed_at < ? LIMIT 1 {LOCKING_IF_FREE}",
             (open_before, ended_before),
         ).fetchone()
         if not row:

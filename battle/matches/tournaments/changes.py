@@ -65,6 +65,7 @@ class Changes:
 
     def create(self, organiser: str, plan: Plan) -> str:
         tournaments = self._tournaments
+        tournaments.lock_player(organiser)
         if len(own := tournaments.organised_by(organiser)) >= limits.MAX_UNFINISHED_PER_ORGANISER:
             raise Refusal(
                 "too_many_tournaments",
@@ -77,6 +78,7 @@ class Changes:
         return code
 
     def join(self, code: str, player: str, bot: bool, leave_other: bool) -> None:
+        self._tournaments.lock_player(player)
         tournament = self._unfinished(code)
         entrant, open_to = entrant_of(tournament, player), tournament.plan.open_to
         if was_removed(tournament, player):

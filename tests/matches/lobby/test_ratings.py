@@ -173,7 +173,9 @@ class QuickMatchTests(RoomsTestCase):
     def seek(self, rating):
         client = self.world.player(str(rating))
         row = (client.session.player.id, rating)
-        self.world.sql("INSERT INTO ratings VALUES (?, 'gomoku', ?, 80, 0.06, 9, 0)", row)
+        self.world.sql(
+            "INSERT INTO season_ratings VALUES (?, 0, 'gomoku', 0, 1, ?, 80, 0.06, 9, 0)", row
+        )
         client.send(quickMatch=GOMOKU)
         return client
 

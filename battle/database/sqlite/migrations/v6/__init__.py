@@ -2,10 +2,11 @@
 
 from types import ModuleType
 
-from battle.database.sqlite.migrations.v6 import attendance, names, students, tournaments
+from battle.database.sqlite.migrations.v6 import attendance, names, seasons, students, tournaments
 
 PARTS: tuple[ModuleType, ...] = (
     names,
+    seasons,
     attendance,
     students,
     tournaments,

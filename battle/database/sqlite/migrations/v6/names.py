@@ -21,29 +21,6 @@ INSERT INTO players (id, name, seen_at, visitor, declared_bot, expired)
     ) AS named WHERE NOT EXISTS (SELECT 1 FROM players WHERE id = player)
     ORDER BY season DESC, bot DESC ON CONFLICT DO NOTHING;
 
-ALTER TABLE season_records RENAME TO named_records;
-CREATE TABLE season_records (
-    player TEXT NOT NULL, season INTEGER NOT NULL, game TEXT NOT NULL, bots INTEGER NOT NULL,
-    wins INTEGER NOT NULL, losses INTEGER NOT NULL, draws INTEGER NOT NULL,
-    score INTEGER NOT NULL, captures INTEGER NOT NULL,
-    PRIMARY KEY (player, season, game, bots)
-) WITHOUT ROWID;
-INSERT INTO season_records
-    SELECT player, season, game, bots, wins, losses, draws, score, captures FROM named_records;
-DROP TABLE named_records;
-CREATE INDEX season_records_by_rank ON season_records (season, game, bots, wins DESC, score DESC);
-
-ALTER TABLE season_ratings RENAME TO named_ratings;
-CREATE TABLE season_ratings (
-    player TEXT NOT NULL, season INTEGER NOT NULL, game TEXT NOT NULL, bots INTEGER NOT NULL,
-    value REAL NOT NULL, deviation REAL NOT NULL, matches INTEGER NOT NULL,
-    PRIMARY KEY (player, season, game, bots)
-) WITHOUT ROWID;
-INSERT INTO season_ratings
-    SELECT player, season, game, bots, value, deviation, matches FROM named_ratings;
-DROP TABLE named_ratings;
-CREATE INDEX season_ratings_by_rank ON season_ratings (season, game, bots, value DESC);
-
 -- One row: the latest rename or erasure. `changes` is JSON until it is finished, and then null.
 -- `needs_vacuum` is for sqlite/scrubbing.py.
 CREATE TABLE renaming (number INTEGER NOT NULL, changes TEXT, needs_vacuum INTEGER NOT NULL);
