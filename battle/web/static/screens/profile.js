@@ -52,6 +52,16 @@ export function profileScreen({ config, signal }) {
 }
 
 async function confirmDeletion() {
-  const warning = `${session.name} is erased on every device, with all ratings and records. A running match is resigned. There is no taking it back.`;
-  if (await ask("Delete your player?", "Delete for good", warning)) act({ deleteMe: {} });
+  const { deletion } = await act({ previewDeletion: {} });
+  if (!deletion) return;
+  const [erased, kept] = [deletion.erasedCoopNames.join(", "), deletion.keptCoopNames.join(", ")];
+  const warning = [
+    `${session.name} is erased on every device, with all ratings and records.`,
+    erased && `So are your co-op wins and shots as ${erased}.`,
+    kept &&
+      `The co-op game's leaderboard, shots and log keep the name ${kept}, since somebody else may have played under it too. Whoever runs this server can remove it.`,
+    "A running match is resigned. There is no taking it back.",
+  ];
+  if (await ask("Delete your player?", "Delete for good", warning.filter(Boolean).join(" ")))
+    act({ deleteMe: {} });
 }
