@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from battle.common.background import in_background
@@ -23,6 +24,9 @@ from battle.database.store import Store
 from battle.people.identity import Player
 
 RETRY_SECONDS = 5
+# Moves wait while the database is scrubbed: some 8 ms for each 1,000 players. Anybody may ask to
+# be erased, so after a scrubbing long enough to notice, such requests wait ten times as long.
+NOTICEABLE_SECONDS, REST_FACTOR = 0.05, 10
 
 _log = Logger()
 
@@ -57,8 +61,14 @@ class Renaming:
         self.holders: list[NameHolder] = []
         # Also taken by whatever else needs the database and the files to agree, such as a backup.
         self.lock = LoopingLock()
+        self._clock = clock
         self._store = store
         self._retry = Timer(clock, self.resume)
+        # Those who have asked to be erased. All who wait together are erased together.
+        self._leaving: list[Player] = []
+        self._erased_last: set[str] = set()
+        self._leavers_turn = LoopingLock()
+        self._rested_at = 0.0
 
     def resume(self) -> None:
         """Finish any change that a crash or a failure has cut short."""
@@ -92,12 +102,28 @@ class Renaming:
         return next(filter(any, found), CoopNames())
 
     async def erase_on_request(self, player: Player) -> None:
-        """Taking a classmate's name and then asking for this must not erase their co-op wins."""
+        self._leaving.append(player)
+        async with self._leavers_turn:
+            try:
+                if player.id not in self._erased_last:
+                    await self._erase_leavers()
+            finally:
+                self._leaving.remove(player)
+
+    async def _erase_leavers(self) -> None:
+        if (rest := self._rested_at - self._clock.seconds()) > 0:
+            await deferLater(self._clock, rest)
+        leavers = list(self._leaving)
 
         async def plan() -> list[NameChange]:
-            return [NameChange(player.id, tuple((await self.coop_names(player)).own), None)]
+            # Only their own names go, or taking a classmate's name could erase their wins.
+            return [
+                NameChange(each.id, tuple((await self.coop_names(each)).own), None)
+                for each in leavers
+            ]
 
         await self.carry_out(plan)
+        self._erased_last = {each.id for each in leavers}
 
     async def finish_pending(self) -> int:
         """For whoever has the lock. Gives the number of the latest note."""
@@ -126,5 +152,8 @@ class Renaming:
                 await holder.follow(change, number)
         # The note holds names too, so it is emptied before the scrubbing, and taken away after.
         await store.transact(store.moderation.note_renaming, number, [])
+        began_at = self._clock.seconds()
         await store.scrub()
+        if (took := self._clock.seconds() - began_at) > NOTICEABLE_SECONDS:
+            self._rested_at = self._clock.seconds() + REST_FACTOR * took
         await store.transact(store.moderation.note_renaming, number, None)

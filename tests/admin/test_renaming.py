@@ -13,7 +13,7 @@ from battle.common.names import ERASED_NAME
 from battle.database.interfaces import SavedPlayer
 from battle.database.moderation import NameChange
 from battle.database.sqlite import scrubbing
-from battle.people.renaming import RETRY_SECONDS
+from battle.people.renaming import REST_FACTOR, RETRY_SECONDS
 from tests.admin.test_history import HistoryTestCase
 from tests.coop.server.rig import SHIPS
 
@@ -171,6 +171,19 @@ class DeleteMeTests(RenamingTestCase):
         self.win_coop("maya")
         self.admin(r.RenamePerson("maya", "Maya"))
         self.assertEqual(self.preview(browser), ([], ["Maya"]))
+
+    def test_a_crowd_of_leavers_cannot_keep_a_large_database_scrubbing(self):
+        database, scrubs = self.world.database, []
+        self.patch(database, "scrub", lambda: scrubs.append(self.world.clock.advance(1)))
+        first, *crowd = (self.world.player(f"p{number}") for number in range(20))
+        first.post(deleteMe={})
+        self.world.settle()
+        for each in crowd:
+            each.post(deleteMe={})
+        self.world.wait(REST_FACTOR - 1)
+        self.assertEqual(len(scrubs), 1)
+        self.world.wait(2)
+        self.assertEqual((len(scrubs), database.moderation.names()), (2, []))
 
 
 class TraceTests(RenamingTestCase):
