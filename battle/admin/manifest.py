@@ -21,11 +21,11 @@ VERSION = 1
 UNFINISHED = "unfinished-"
 
 
-class _Versioned(msgspec.Struct):
+class _AnyManifest(msgspec.Struct):
     version: int
 
 
-class _Manifest(_Versioned):
+class _Manifest(_AnyManifest):
     # Each file's SHA-256, by its name.
     files: dict[str, str]
 
@@ -68,7 +68,7 @@ def check_whole(directory: Path) -> list[Path] | None:
 def _read(path: Path) -> _Manifest:
     try:
         text = decode_text(path.read_bytes())
-        if msgspec.json.decode(text, type=_Versioned).version <= VERSION:
+        if msgspec.json.decode(text, type=_AnyManifest).version <= VERSION:
             return msgspec.json.decode(text, type=_Manifest)
     except (Refusal, msgspec.DecodeError, RecursionError) as error:
         raise Refusal(

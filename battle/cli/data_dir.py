@@ -39,7 +39,7 @@ def coop_data_dir(arguments: Namespace) -> Path:
     where = "the node that is started with --listen or --broadcast"
     with suppress(Refusal), calling(directory, requests.Status(), lambda _: None) as status:
         for node in status["otherNodes"]:
-            if node["names"] is not None:
+            if node["hasCoop"]:
                 where = f"{node['host']}, with --data-dir {node['storage']['dataDir']}"
     raise Refusal(
         "no_coop_game",

@@ -4,6 +4,7 @@ A write may be repeated, since a commit that was reported as failed may have rea
 Dates are seconds since the epoch.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
@@ -113,6 +114,13 @@ class Career(NamedTuple):
     ratings: list[RatingHistory]
 
 
+class Span(NamedTuple):
+    """A stretch of time in which a server ran."""
+
+    began_at: float
+    ended_at: float
+
+
 class Expiry(NamedTuple):
     """What is older than these dates may go. A visitor is a player with no record."""
 
@@ -160,8 +168,14 @@ class Accounts(Protocol):
     def leaders(self, game: str, against_bots: bool, count: int) -> list[tuple[str, Record]]:
         """Names and records, by wins and then by score, without the declared bots."""
 
-    def purge(self, expiry: Expiry) -> bool:
-        """Delete a little of what has expired, and say whether there was any.
+    def note_uptime(self, span: Span) -> None:
+        """It replaces one that began at the same date."""
+
+    def uptime(self) -> list[Span]:
+        """The one that ended last comes first."""
+
+    def purge(self, expiry: Expiry) -> Counter[str]:
+        """Delete a little of what has expired, and count the "matches" and "players", if any.
 
         A match stays while a room holds it, and a player's name while a past season shows it.
         """

@@ -21,7 +21,7 @@ from battle.database.store import Store
 SAVE_SECONDS = 0.5
 
 
-class Tally:
+class AttendanceTally:
     def __init__(
         self, clock: IReactorTime, wall_time: WallTime, store: Store, last_game: int | None
     ) -> None:

@@ -12,7 +12,7 @@ from battle.database.store import Store
 from battle.people.attendance import Attendance
 from battle.people.bans import Bans
 from battle.people.gate import Gate
-from battle.people.tally import Tally
+from battle.people.tally import AttendanceTally
 from battle.service.database import open_database
 from battle.service.settings import Settings
 
@@ -35,7 +35,9 @@ class StorageService:
         with database.opening():
             self.gate.bans.replace(database.moderation.bans())
             self.gate.roster.replace(database.accounts.students.roster())
-            self.tally = Tally(reactor, time.time, self.store, database.attendance.last_game())
+            self.tally = AttendanceTally(
+                reactor, time.time, self.store, database.attendance.last_game()
+            )
         self._probe = LoopingCall(self._probe_storage)
         self._probe.clock = reactor
 

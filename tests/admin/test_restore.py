@@ -6,11 +6,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from twisted.logger import capturedLogs, formatEvent
 
 from battle.admin import backup as backups
 from battle.admin import restore as restoring
 from battle.admin.data_files import USES_POSTGRESQL
 from battle.cli.main import main
+from battle.common.clock import DAY
 from battle.common.data_directory import claim_data_dir
 from battle.common.refusal import Refusal
 from battle.database.interfaces import SavedPlayer
@@ -18,6 +20,7 @@ from battle.database.sqlite.database import SqliteDatabase, reading
 from battle.service.database import open_database
 from battle.service.settings import Settings
 from tests import SAMPLES
+from tests.matches.rooms.harness import World
 
 
 @pytest.fixture(autouse=True)
@@ -246,3 +249,18 @@ def test_the_copy_that_migrate_leaves_behind_is_served_only_on_purpose(data):
         start(data)
     (data / USES_POSTGRESQL).unlink()
     assert "bob" in names_in(data)
+
+
+def test_an_earlier_release_s_old_backup_is_migrated_aloud_and_loses_nothing(tmp_path):
+    path = shutil.copy(SAMPLES / "matches-v5.db", tmp_path / "matches.db")
+    query = "SELECT (SELECT count(*) FROM players), (SELECT count(*) FROM matches)"
+    with closing(sqlite3.connect(path)) as file:
+        before = file.execute(query).fetchone()
+        for table, column in (("players", "seen_at"), ("matches", "ended_at")):
+            file.execute(f"UPDATE {table} SET {column} = {column} - ?", (400 * DAY,))
+        file.execute("UPDATE tournaments SET changed_at = changed_at - ?", (400 * DAY,))
+        file.commit()
+    with capturedLogs() as events, closing(World(path)) as world:
+        world.wait(1)
+        assert world.sql(query).fetchone() == before
+    assert "from version 5 to" in formatEvent(events[0])

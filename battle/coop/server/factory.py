@@ -16,7 +16,7 @@ from battle.coop.server.host import CoopHost
 from battle.coop.server.limits import CoopLimits
 from battle.coop.server.tracing import TracedConnection
 from battle.people.gate import Gate
-from battle.people.tally import Tally
+from battle.people.tally import AttendanceTally
 from battle.rules.coop.boards import Board
 
 # One pass over all deadlines costs less than a timer that every request has to reset.
@@ -34,7 +34,7 @@ class CoopFactory(CoopHost, ServerFactory):
         connection_log: ConnectionLog,
         game_file: GameFile,
         gate: Gate,
-        tally: Tally,
+        tally: AttendanceTally,
         limits: CoopLimits,
         *,
         trace: bool = False,

@@ -25,7 +25,7 @@ from battle.coop.server.pushes import Pushes
 from battle.coop.server.victories import KEPT_VICTORIES, Victories
 from battle.people.gate import Gate
 from battle.people.guesses import Guesses
-from battle.people.tally import Tally
+from battle.people.tally import AttendanceTally
 from battle.rules.coop.boards import Board
 from battle.rules.coop.game import CoopGame, CoopShot, Victory
 from battle.rules.coop.team import Team
@@ -58,7 +58,7 @@ class CoopHost:
         connection_log: ConnectionLog,
         game_file: GameFile,
         gate: Gate,
-        tally: Tally,
+        tally: AttendanceTally,
         limits: CoopLimits,
     ) -> None:
         self.clock = clock

@@ -6,6 +6,8 @@ for an upgrade is made one node at a time.
 
 import re
 
+from twisted.logger import Logger
+
 from battle.common.refusal import Refusal
 from battle.database.postgres.connection import Connection, Lock
 from battle.database.sqlite import migrations as sqlite
@@ -90,6 +92,8 @@ _SHARED = [_translated(each.SCRIPT) for each in sqlite.MIGRATIONS[2:]]
 MIGRATIONS = (_FIRST_TABLES + "".join(_SHARED[:3]), _ADDRESSES + _SHARED[3], *_SHARED[4:])
 _NEWEST_IN_EACH = sqlite.MIGRATIONS[4:]
 
+_log = Logger()
+
 
 def version_of(connection: Connection) -> int:
     return int(connection.execute("SELECT count(*) FROM migrations").fetchone()[0])
@@ -115,6 +119,13 @@ def migrate(connection: Connection, name: str) -> None:
                 f"A server of the previous release is using {name}, and this one cannot work "
                 "beside it. Nothing has been changed. Stop every node, and then start them all "
                 "on this release.",
+            )
+        if 0 < version < len(MIGRATIONS):
+            _log.info(
+                "Migrating {name} from version {old} to {new}.",
+                name=name,
+                old=version,
+                new=len(MIGRATIONS),
             )
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             execute(script)

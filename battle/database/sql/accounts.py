@@ -1,6 +1,7 @@
 """Players, records and finished matches. A match's `number` never leaves the database."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from battle.database.interfaces import (
     Record,
     SavedMatch,
     SavedPlayer,
+    Span,
 )
 from battle.database.sql.devices import SqlDevices
 from battle.database.sql.ratings import SqlRatings
@@ -165,7 +167,18 @@ class SqlAccounts:
         )
         return [(name, _record(*record)) for name, *record in rows]
 
-    def purge(self, expiry: Expiry) -> bool:
+    def note_uptime(self, span: Span) -> None:
+        self._execute(
+            "INSERT INTO uptime VALUES (?, ?)"
+            " ON CONFLICT (began_at) DO UPDATE SET ended_at = excluded.ended_at",
+            span,
+        )
+
+    def uptime(self) -> list[Span]:
+        query = "SELECT began_at, ended_at FROM uptime ORDER BY ended_at DESC"
+        return [Span(*row) for row in self._execute(query)]
+
+    def purge(self, expiry: Expiry) -> Counter[str]:
         matches = self._column(
             "SELECT number FROM matches WHERE ended_at < ?"
             " AND NOT EXISTS (SELECT 1 FROM rooms WHERE match = id)"
@@ -195,7 +208,7 @@ class SqlAccounts:
         these = f"id {among(players)}"
         self._execute(f"DELETE FROM players WHERE {these} AND NOT ({_IN_A_SEASON})", players)
         self._execute(f"UPDATE players SET expired = 1 WHERE {these}", players)
-        return bool(matches or players)
+        return +Counter(matches=len(matches), players=len(players))
 
     def _count_match(self, number: int) -> None:
         """In any row of `totals` that no other node is holding, or else in a new one."""

@@ -22,7 +22,7 @@ from battle.coop.server.limits import CoopLimits
 from battle.people.attendance import Attendance
 from battle.people.bans import Bans
 from battle.people.gate import Gate
-from battle.people.tally import Tally
+from battle.people.tally import AttendanceTally
 from battle.rules.coop.boards import read_board
 from tests.coop.server.speaker import NEW, Speaker, parse_responses
 
@@ -109,7 +109,7 @@ class Rig:
         tally = NoTally()
         if world:
             last_game = world.database.attendance.last_game()
-            tally = Tally(self.clock, self.clock.seconds, world.store, last_game)
+            tally = AttendanceTally(self.clock, self.clock.seconds, world.store, last_game)
         self.gate = world.lobby.gate if world else Gate(Bans(), Attendance(self.clock))
         self.coop = CoopFactory(
             self.clock,

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from twisted.internet.defer import Deferred
+from twisted.logger import capturedLogs, formatEvent
 
-from battle.common.clock import DAY
+from battle.common.clock import DAY, HOUR
+from battle.database.interfaces import Span
 from battle.database.sql.accounts import PURGE_BATCH
 from battle.matches.lobby.retention import KEEP_VISITOR_DAYS, REST_SECONDS
+from battle.matches.lobby.uptime import date_before
 from battle.matches.matchmaking import outbox
 from battle.matches.rooms import local
 from battle.people.devices import hash_of
@@ -209,13 +212,49 @@ class RetentionTests(RoomsTestCase):
     def knows(self, client):
         return bool(self.world.store.accounts.find_player(hash_of(client.token)))
 
+    def run_for(self, days):
+        """With nobody connected."""
+        self.world.crash()
+        self.world.clock.advance(days * DAY)
+        self.world.settle()
+
+    def test_time_in_which_no_server_ran_does_not_count(self):
+        visitor = self.world.player()
+        self.run_for(KEEP_VISITOR_DAYS - 2)
+        self.world.crash(down_for=400 * DAY)
+        self.run_for(1)
+        # The machine sleeps, or its date is set ahead.
+        self.world.date_error += 400 * DAY
+        self.world.wait(HOUR)
+        self.assertTrue(self.knows(visitor))
+        self.run_for(1)
+        self.assertFalse(self.knows(visitor))
+
+    def test_nodes_that_run_together_do_not_age_anything_twice(self):
+        spans = [Span(90, 100), Span(20, 50), Span(30, 45), Span(10, 40), Span(5, 5)]
+        dates = [date_before(200, seconds, spans) for seconds in (4, 15, 45, 52)]
+        self.assertEqual(dates, [96, 45, 15, 3])
+
+    def test_a_purge_is_logged_once_and_takes_old_attendance(self):
+        for number in range(PURGE_BATCH + 1):
+            self.world.player(f"visitor {number}")
+        for day in ("2025-12-30", "2026-01-03"):
+            self.world.store.attendance.note_seen("ann", day, 0)
+        with capturedLogs() as events:
+            self.run_for(365)
+            self.world.wait(2 * HOUR)
+        self.assertEqual(
+            [formatEvent(event) for event in events if "Purged" in event["log_format"]],
+            [f"Purged what had expired (players: {PURGE_BATCH + 1}, days of attendance: 1)."],
+        )
+
     def test_visitors_matches_and_players_each_go_in_their_time(self):
         visitor, (ann, bob) = self.world.player(), self.world.battle()
         play_out(ann, bob)
         self.world.wait(301)
 
         def kept_after(days):
-            self.world.crash(down_for=days * DAY)
+            self.run_for(days)
             replay = self.world.store.accounts.finished_match(
                 ann.latest("profile")["matches"][0]["id"]
             )
@@ -232,7 +271,7 @@ class RetentionTests(RoomsTestCase):
 
     def test_a_long_purge_rests_between_batches_until_all_are_gone(self):
         visitors = [self.world.player(f"visitor {number}") for number in range(3 * PURGE_BATCH)]
-        self.world.crash(down_for=(KEEP_VISITOR_DAYS + 1) * DAY)
+        self.run_for(KEEP_VISITOR_DAYS + 1)
         for batches_left in (2, 1, 0):
             self.assertEqual(sum(map(self.knows, visitors)), batches_left * PURGE_BATCH)
             self.world.wait(REST_SECONDS)
@@ -240,7 +279,8 @@ class RetentionTests(RoomsTestCase):
     def test_a_match_stays_while_its_room_is_open(self):
         ann, _ = self.world.battle()
         ann.send(resign={})
-        self.world.crash(down_for=100 * DAY)
+        self.world.crash()
+        self.world.sql("UPDATE matches SET ended_at = ended_at - ?", (100 * DAY,))
         self.world.crash()
         self.assertEqual(self.world.resume(ann).match, ann.match)
 

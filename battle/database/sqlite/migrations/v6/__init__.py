@@ -2,7 +2,14 @@
 
 from types import ModuleType
 
-from battle.database.sqlite.migrations.v6 import attendance, names, seasons, students, tournaments
+from battle.database.sqlite.migrations.v6 import (
+    attendance,
+    names,
+    seasons,
+    students,
+    tournaments,
+    uptime,
+)
 
 PARTS: tuple[ModuleType, ...] = (
     names,
@@ -10,6 +17,7 @@ PARTS: tuple[ModuleType, ...] = (
     attendance,
     students,
     tournaments,
+    uptime,
 )
 
 FUNCTIONS = ()
