@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from tests.chaos.stage import NODES
 from tests.cluster.nodes import is_healthy
-from tests.cluster.servers import eventually
+from tests.cluster.servers import Redis, eventually
+from tests.live.daemon import Daemon
+from tests.live.websocket import get_json
 
 # Most outages of a node outlast its lease of 6 s. The rest end before it does, or just as it does.
 LONG_SECONDS, SHORT_SECONDS = (7.5, 10), (0.5, 7.5)
@@ -131,6 +133,41 @@ def skew_clock(stage, node, seconds, rng, _):
     node.set_date_error(rng.choice((-60, 60)))
 
 
+def stray_redis(stage, node, seconds, rng, _):
+    """The node gets a Redis of its own, which half the time is then made a replica."""
+    line = node.bus_line
+    with Redis() as other:
+        line.lead_to(other.port)
+        with _meddling(line, lambda data, to_server: None):
+            time.sleep(LATE_NEWS_SECONDS * 2)
+        time.sleep(seconds / 2)
+        if rng.random() < 0.5:
+            other.follow(stage.redis)
+        time.sleep(seconds / 2)
+        line.lead_to(stage.redis.port)
+
+
+def restored_copy(stage, node, seconds, rng, _):
+    """A stranger runs on a copy of the database and on the same Redis."""
+    postgres, url = stage.postgres, stage.postgres.new_database()
+    postgres.restore(url, postgres.dump(stage.database_url))
+    options = "--database", url, "--bus", stage.redis.url, "--drain-seconds=0"
+    with Daemon(node.data_dir.with_name("copy"), *options, listeners=("web",)) as stranger:
+        time.sleep(seconds)
+        assert get_json(f"{stranger.url}/api/stats")["online"] == 0, "It sees the live players."
+    postgres.drop_database(url)
+
+
+def read_only(stage, node, seconds, rng, _):
+    def set_to(value):
+        stage.query(f"ALTER SYSTEM SET default_transaction_read_only = {value}")
+        stage.query("SELECT pg_reload_conf()")
+
+    set_to("on")
+    time.sleep(seconds)
+    set_to("off")
+
+
 def restart_redis(stage, node, seconds, rng, _):
     _restart(stage.redis, seconds)
 
@@ -145,7 +182,11 @@ def _restart(server, seconds):
     server.start()
 
 
-OF_SERVERS = (restart_redis, restart_postgres)
+# Each with the server that it needs to itself.
+OF_SERVERS = {
+    restart_redis: "Redis",
+    **dict.fromkeys((restart_postgres, read_only, restored_copy), "PostgreSQL"),
+}
 KINDS = (
     kill,
     upgrade,
@@ -154,6 +195,7 @@ KINDS = (
     lose_messages,
     lose_commit_answers,
     skew_clock,
+    stray_redis,
     *OF_SERVERS,
 )
 PROMISED_SECONDS = {kill: 10, upgrade: 2}
@@ -173,10 +215,11 @@ def plan(rng, count, at_once):
     while kinds:
         faults = []
         for node in rng.sample(range(NODES), min(len(kinds), rng.choice(at_once))):
-            if faults and kinds[-1] in [fault.kind for fault in faults if fault.kind in OF_SERVERS]:
+            server = OF_SERVERS.get(kinds[-1])
+            if server and server in [OF_SERVERS.get(fault.kind) for fault in faults]:
                 break
             kind = kinds.pop()
-            long = kind in (freeze, cut_off) and rng.random() < 0.75
+            long = kind in (freeze, cut_off, stray_redis, restored_copy) and rng.random() < 0.75
             seconds = rng.uniform(*LONG_SECONDS if long else SHORT_SECONDS)
             delay = rng.uniform(0, OVERLAP_SECONDS if faults else 1)
             faults.append(Fault(kind, node, delay, seconds, rng.random()))

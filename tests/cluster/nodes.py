@@ -27,8 +27,8 @@ class Cluster:
         self._start_daemon = start_daemon
         self._folder = folder
 
-    def add(self, *options, coop=False, **settings):
-        """A `Daemon` that has joined. A later option overrides the same one here."""
+    def add(self, *options, coop=False, healthy=True, **settings):
+        """A `Daemon` that has joined, if `healthy`. A later option overrides the same one here."""
         node = self._start_daemon(
             *("--database", self.database_url, "--bus", self.bus_url, "--drain-seconds=0"),
             *options,
@@ -38,7 +38,7 @@ class Cluster:
             **settings,
         )
         self.nodes.append(node)
-        eventually(lambda: is_healthy(node))
+        eventually(lambda: not healthy or is_healthy(node))
         return node
 
     def query(self, statement, *values):
@@ -69,6 +69,10 @@ class Line:
 
     def into(self, url):
         return url.replace(f":{self._target}", f":{self.port}")
+
+    def lead_to(self, port):
+        """As when a name is pointed at another server. Connections that are open stay."""
+        self._target = port
 
     def cut(self):
         """Both ends hear nothing more, not even that it is cut."""

@@ -127,6 +127,18 @@ class Postgres(Server):
         self.query(self.url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} (FORCE)")
 
     @staticmethod
+    def dump(url):
+        command = [postgres_program("pg_dump"), "--format=custom", url]
+        return subprocess.run(command, check=True, capture_output=True).stdout
+
+    @staticmethod
+    def restore(url, dump):
+        """As docs/cluster.md says to."""
+        options = "--clean --if-exists --single-transaction --no-owner --dbname"
+        command = [postgres_program("pg_restore"), *options.split(), url]
+        subprocess.run(command, input=dump, check=True)
+
+    @staticmethod
     def query(url, statement, *values):
         import psycopg
 
@@ -143,6 +155,16 @@ class Redis(Server):
     def command(self):
         options = f"--bind 127.0.0.1 --port {self.port} --requirepass {PASSWORD}"
         return ["redis-server", *options.split(), "--save", ""]
+
+    def tell(self, *words):
+        command = ["redis-cli", "-e", "-p", str(self.port), *map(str, words)]
+        environment = os.environ | {"REDISCLI_AUTH": PASSWORD}
+        subprocess.run(command, env=environment, check=True, capture_output=True)
+
+    def follow(self, primary):
+        """As a failover does to the old primary, whose clients stay connected."""
+        self.tell("CONFIG", "SET", "masterauth", PASSWORD)
+        self.tell("REPLICAOF", "127.0.0.1", primary.port)
 
     def answers(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):

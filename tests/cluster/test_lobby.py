@@ -3,17 +3,20 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.common.refusal import Refusal
+from battle.database.interfaces import FIRST_EPOCH
 from battle.matches.lobby.lobby import REMARKS
 from battle.matches.matchmaking.connections import MAX_CONNECTIONS_PER_PLAYER
 from tests.live.test_tournament import next_stone
 from tests.matches.rooms.contracts import DirectoryContract, RoomLinkContract
 
 pytest.importorskip("psycopg", reason="needs the drivers (pip install -e '.[cluster]')")
-pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[cluster]')")
+pytest.importorskip("txredisapi", reason="needs the drivers (pip install -e '.[cluster]')")
 
+from battle.matches.cluster.owners import Listed
 from battle.matches.cluster.relay import PATIENCE_SECONDS
 from tests.cluster.world import Nodes
 
@@ -232,6 +235,62 @@ class LossTests(OnSeveralNodes):
 
 
 class FencingTests(OnSeveralNodes):
+    def test_no_view_crosses_the_bus_before_its_commit(self):
+        ann, bob = self.gomoku()
+        if bob.to_move:
+            bob.play_suggestion()
+        ann.send(suggest={})
+        seen = bob.match["log"]
+        ann.post(move=ann.latest("suggestion"))
+        # Time passes and the bus runs, but the databases' thread does not.
+        self.world.clock.pump([0.01] * 20)
+        self.assertEqual(bob.match["log"], seen)
+        self.world.settle()
+        self.assertEqual(len(bob.match["log"]), len(seen) + 1)
+
+    def test_a_former_owner_cannot_list_a_room_over_its_new_one(self):
+        ann, _ = self.gomoku()
+        former, new, third = self.world.nodes
+        self.world.database.nodes.release(ann.code, FIRST_EPOCH)
+        new.owned.adopt(self.world.databases[1].nodes.call_roll(3, True, []).claimed)
+        self.world.settle()
+        stale = replace(third.lobby.directory.rooms[ann.code], phase="WAITING")
+        former.mesh.tell_all(Listed([(FIRST_EPOCH, stale)]))
+        self.world.settle()
+        self.assertEqual(third.owners.of[ann.code], (new.mesh.node, FIRST_EPOCH + 1))
+        self.assertEqual(third.lobby.directory.rooms[ann.code].phase, "PLAYING")
+
+    def test_unreadable_rooms_in_a_takeover_close_alone(self):
+        hosts = [self.player_in(0) for _ in range(2)]
+        for host in hosts:
+            host.send(createRoom={})
+        (ann, bob), (cat, dan) = self.gomoku(), self.gomoku()
+        sql, told = self.world.database.connection.execute, self.world.on(1).resume(hosts[0])
+        sql("UPDATE rooms SET state = '{' WHERE code = ?", (hosts[0].code,))
+        sql("UPDATE rooms SET setup = '{' WHERE code = ?", (ann.code,))
+        self.lobbies[0].stop()
+        self.world.wait(2)
+        self.assertEqual(len(self.flushLoggedErrors()), 2)
+        hosted = {code for lobby in self.lobbies[1:] for code in lobby.rooms.hosts}
+        self.assertEqual(hosted, {hosts[1].code, cat.code})
+        self.assertEqual((told.room, bob.room, dan.room["phase"]), (None, None, "PLAYING"))
+        self.assertEqual([set(lobby.directory.rooms) for lobby in self.lobbies[1:]], [hosted] * 2)
+        self.assertEqual(bob.send(createRoom={})[0]["room"]["you"], 0)
+
+    def test_a_database_that_has_gone_back_in_time_takes_no_move(self):
+        ann, bob = self.gomoku()
+        if bob.to_move:
+            bob.play_suggestion()
+        ann.send(suggest={})
+        sql = self.world.database.connection.execute
+        sql("UPDATE nodes SET renewals = 0")
+        sql("DELETE FROM moves")
+        ann.send(move=ann.latest("suggestion"))
+        self.assertEqual(list(sql("SELECT * FROM moves")), [])
+        self.world.wait(3)
+        self.assertEqual([node.mesh.node for node in self.world.nodes], [4, 5, 6])
+        self.assertEqual(self.world.on(2).resume(ann).match["log"], [])
+
     def test_a_former_owner_that_has_not_heard_shows_and_saves_nothing(self):
         ann, bob = self.gomoku()
         if bob.to_move:

@@ -14,29 +14,44 @@ from battle.service.games import all_games
 from tests.matches.rooms.harness import Thread, World
 
 
-class MemoryBus:
+class Network:
     """`delay(payload)` gives the seconds that it takes, or None if it is lost."""
-
-    fault = ""
 
     def __init__(self, clock):
         self.delay = self.at_once
-        self._clock = clock
-        self._listeners = {}
+        self.fault = ""
+        self.clock = clock
+        self.ends = []
 
     @staticmethod
     def at_once(payload):
         return 0.001
 
+
+class MemoryBus:
+    """One node's end of a Network. It reaches those who have the same `server`."""
+
+    def __init__(self, network):
+        self.server = "the right one"
+        self.redials = 0
+        self._network = network
+        network.ends.append(self)
+
+    @property
+    def fault(self):
+        return self._network.fault
+
     def listen(self, channel, hear):
-        self._listeners[channel] = hear
+        self.channel, self.hear = channel, hear
 
     def redial(self):
-        pass
+        self.redials += 1
 
     def publish(self, channel, payload):
-        if channel in self._listeners and (seconds := self.delay(payload)) is not None:
-            self._clock.callLater(seconds, self._listeners[channel], payload)
+        for end in self._network.ends:
+            reached = (end.server, end.channel) == (self.server, channel)
+            if reached and (seconds := self._network.delay(payload)) is not None:
+                self._network.clock.callLater(seconds, end.hear, payload)
 
 
 class Nodes(World):
@@ -45,7 +60,7 @@ class Nodes(World):
     def __init__(self, url, count=3, **limits):
         self.clock, self.thread, self.rng = Clock(), Thread(), Random(1)
         self.limits = RoomLimits(**limits)
-        self.bus = MemoryBus(self.clock)
+        self.bus = Network(self.clock)
         self.databases = [PostgresDatabase(url, Role.NODE) for _ in range(count)]
         self._games = all_games
         self.nodes = [self._start(database) for database in self.databases]
@@ -58,7 +73,9 @@ class Nodes(World):
 
     def _start(self, database):
         store = Store(self.clock, database, self.thread, self.thread)
-        node = ClusterNode(self.setup(store, database.nodes.date), database.nodes, self.bus)
+        node = ClusterNode(
+            self.setup(store, database.nodes.date), database.nodes, MemoryBus(self.bus)
+        )
         node.lobby.start()
         return node
 

@@ -102,7 +102,7 @@ class Nodes:
             self._renew(node, reach)
         query = f"SELECT id, address, reach, renewed_at > {_ago(BREAK_SECONDS)} FROM nodes"
         members = [Member(*row) for row in self._execute(query)]
-        (played,) = self._execute("SELECT matches_played FROM totals").fetchone()
+        (played,) = self._execute("SELECT sum(matches_played) FROM totals").fetchone()
         closed = []
         if in_doubt:
             query = "SELECT unnest(?::text[]) EXCEPT SELECT code FROM rooms WHERE code = ANY(?)"

@@ -10,7 +10,6 @@ A new node serves only once it is in touch with the anchor, and one that loses t
 from collections.abc import Sequence
 
 from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from battle.common.refusal import Refusal
@@ -43,16 +42,16 @@ class Lease:
         owners: Owners,
         owned: OwnedRooms,
     ) -> None:
-        self._clock: IReactorTime = setup.clock
-        self._store, self._totals = setup.store, setup.totals
+        self._clock, self._store, self._totals = setup.clock, setup.store, setup.totals
         self._nodes = nodes
         self._bus = bus
         self._mesh = mesh
         self._owners = owners
         self._owned = owned
         self._others: Sequence[Member] = ()
-        # When it last renewed its lease, was in touch with the anchor, and had no cause to redial.
-        self._renewed_at = self._anchored_at = self._company_at = self._clock.seconds()
+        self._renewed_at = self._clock.seconds()
+        # For how long it has been out of touch with the anchor, and with every other live node.
+        self._astray_for = self._lonely_for = 0.0
         self._draining = self._stopped = False
         self._next = Timer(self._clock, self.start)
 
@@ -85,7 +84,7 @@ class Lease:
             return "it has not joined the cluster yet"
         if (overdue := self._clock.seconds() - self._renewed_at) > LEASE_SECONDS / 2:
             return f"it has not been able to renew its lease in the database for {overdue:.0f} s"
-        if self._mesh.serving and self._renewed_at - self._anchored_at <= ASTRAY_SECONDS:
+        if self._mesh.serving and self._astray_for <= ASTRAY_SECONDS:
             return ""
         return "it is not in touch with the other nodes; check that all have the same --bus"
 
@@ -129,6 +128,8 @@ class Lease:
             nodes.call_roll, reach if reachable else None, claiming, in_doubt
         )
         nodes.confirm()
+        # Time in which the database was away says nothing about who can reach whom.
+        elapsed = min(self._clock.seconds() - self._renewed_at, 2 * RENEW_SECONDS)
         self._renewed_at = self._clock.seconds()
         if self._stopped or mesh.node != node:
             return False
@@ -142,25 +143,23 @@ class Lease:
         self._owned.adopt(roll.claimed)
         if self._draining:
             self.drain()
-        admitted = self._find_place(roll.members, reachable)
+        admitted = self._find_place(roll.members, elapsed if reachable else 0)
         return admitted or len(roll.claimed) >= CLAIMED_AT_ONCE
 
-    def _find_place(self, members: Sequence[Member], reachable: bool) -> bool:
+    def _find_place(self, members: Sequence[Member], elapsed: float) -> bool:
         """Says whether this node has just begun to serve."""
-        mesh, now = self._mesh, self._clock.seconds()
+        mesh, in_step = self._mesh, self._mesh.peers_that_are(Touch.IN_STEP)
         self._others = [each for each in members if each.id != mesh.node]
-        in_step = mesh.peers_that_are(Touch.IN_STEP)
-        if in_step or not any(each.fresh for each in self._others):
-            self._company_at = now
-        elif now - self._company_at > REDIAL_SECONDS:
-            self._company_at = now
+        lonely = not in_step and any(each.fresh for each in self._others)
+        self._lonely_for = self._lonely_for + elapsed if lonely else 0
+        if self._lonely_for > REDIAL_SECONDS:
+            self._lonely_for = 0
             self._bus.redial()
         serving = [each for each in members if each.reach]
         anchor = max(serving, key=lambda each: (each.fresh, each.reach, -each.id), default=None)
         anchored = anchor is None or anchor.id == mesh.node or anchor.id in in_step
-        if anchored or not reachable:
-            self._anchored_at = now
-        if mesh.serving and now - self._anchored_at > LEASE_SECONDS:
+        self._astray_for = 0 if anchored else self._astray_for + elapsed
+        if mesh.serving and self._astray_for > LEASE_SECONDS:
             mesh.evict("is not in touch with the others, though they are alive")
         elif anchored and not mesh.serving and not mesh.peers_that_are(Touch.NEW, Touch.MET):
             mesh.serving = True
