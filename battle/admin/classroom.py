@@ -7,7 +7,7 @@ from functools import partial
 from battle.admin import orders as o
 from battle.admin.people import People
 from battle.common.clock import WallTime
-from battle.common.codes import STUDENT_CODE_LENGTH, random_code, with_dashes
+from battle.common.codes import STUDENT_CODE_LENGTH, hash_of, random_code, with_dashes
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
 from battle.common.text import counted
@@ -16,7 +16,6 @@ from battle.database.store import Store
 from battle.database.students import BOT_SUFFIX, SavedStudent
 from battle.people.classes.enrolment import Enrolment, plan_enrolment
 from battle.people.classes.listed import ListedStudent
-from battle.people.devices import hash_of
 from battle.people.renaming import Renaming
 from battle.people.roster import name_of_bot
 from battle.wire.envelopes import Plain

@@ -9,13 +9,14 @@ from twisted.logger import Logger
 from battle.admin import orders as o
 from battle.admin import requests as r
 from battle.admin.ban_list import BanList, ban_on_network, bans_on_people, bans_view
+from battle.admin.classroom import Classroom
 from battle.admin.name_orders import NameOrders
 from battle.admin.people import People, Person
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import clean_name
 from battle.common.refusal import Refusal
-from battle.common.text import clean_line, printable
+from battle.common.text import clean_line, counted, printable
 from battle.database.moderation import NameChange, Season
 from battle.database.store import Store
 from battle.matches.lobby.lobby import Lobby
@@ -55,6 +56,7 @@ class Console:
         # Held by whatever changes both the database and the files, and by a backup of both.
         self._history = renaming.lock
         self._renaming = renaming
+        self._classroom = Classroom(wall_time, store, broadcast, self._people, renaming)
         renaming.holders.append(NameOrders(self._people, self._ban_list, broadcast))
 
     @singledispatchmethod
@@ -184,6 +186,29 @@ class Console:
         _note(f"cancelled the tournament {request.id}")
         return {"id": request.id}
 
+    @serve.register
+    async def _load_roster(self, request: r.LoadRoster, operator: Operator) -> Plain:
+        loaded = await self._classroom.load(request.students, request.may_shut_out)
+        _note(f"loaded a roster of {counted(len(request.students), 'student')}")
+        return loaded
+
+    @serve.register
+    async def _students(self, request: r.ListStudents, operator: Operator) -> Plain:
+        return await self._classroom.listing()
+
+    @serve.register
+    async def _new_codes(self, request: r.NewCodes, operator: Operator) -> Plain:
+        replaced = await self._classroom.replace_codes(request.who)
+        names = ", ".join(each["name"] for each in replaced["students"])
+        _note(f"replaced the code of {'every student' if request.who is None else names}")
+        return replaced
+
+    @serve.register
+    async def _open(self, request: r.OpenServer, operator: Operator) -> Plain:
+        opened = await self._classroom.open()
+        _note("opened the server to everybody")
+        return opened
+
     async def _identify_all(self, who: list[str]) -> list[Person]:
         # This finds a disk that refuses before anything has changed.
         await self._broadcast(o.Save())
@@ -196,7 +221,7 @@ class Console:
 
         async def plan() -> list[NameChange]:
             people[:] = await self._identify_all(who)
-            return list(map(change, people))
+            return await self._classroom.completed(list(map(change, people)))
 
         await self._renaming.carry_out(plan)
         return people

@@ -64,12 +64,14 @@ class Node:
             case o.Report():
                 return self._report()
             case o.TellEveryone(text):
-                return self._presence.announce(text)
+                return self._presence.announce(text, to_strangers=not self.gate.roster.closed)
             case o.Disconnect(ids, message):
                 self._presence.dismiss(ids, Refusal("kicked", message))
             case o.ReadBans():
                 self.gate.bans.replace(await self.store.read(self.store.moderation.bans))
                 return self._presence.enforce(self.gate.bans)
+            case o.ReadRoster():
+                return await self._read_roster()
             case o.RenamePlayer(player):
                 await self._rename_player(player)
             case o.RenameInCoop():
@@ -122,10 +124,15 @@ class Node:
                 "and its log has the cause.",
             )
 
+    async def _read_roster(self) -> int:
+        roster = self.gate.roster
+        recoded = roster.replace(await self.store.read(self.store.accounts.students.roster))
+        return self._presence.enforce_roster(roster, recoded)
+
     async def _rename_player(self, player: str) -> None:
         store = self.store
         if self.gate.roster.is_student(player):
-            self.gate.roster.replace(await store.read(store.accounts.students.roster))
+            await self._read_roster()
         names = await store.read(store.moderation.shown_names, player)
         connections = self.sockets and self.sockets.lobby.connections
         if player in names and connections and (connected := connections.players.get(player)):

@@ -12,13 +12,16 @@ from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
 from battle.coop.server.connection import CoopConnection
 from battle.coop.server.factory import CoopFactory
+from battle.database.students import BOT_SUFFIX
 from battle.people.bans import Bans
+from battle.people.roster import Roster, closed_to_strangers
 from battle.web.sockets.connection import SocketConnection
 from battle.web.sockets.factory import SocketFactory
 from battle.wire.envelopes import Envelope, Plain
 
 AnyConnection = CoopConnection | SocketConnection
 
+_RECODED = Refusal("revoked", "Your code has been replaced. Your teacher has the new one.")
 _IN_ROOM = {"WAITING": "waiting in", "PLAYING": "playing in", "FINISHED": "finished in"}
 
 
@@ -63,8 +66,9 @@ class Presence:
             if key is None or key in self._keys(each)
         ]
 
-    def announce(self, text: str) -> int:
-        envelope, everyone = Envelope({"announcement": {"text": text}}), list(self)
+    def announce(self, text: str, *, to_strangers: bool) -> int:
+        envelope = Envelope({"announcement": {"text": text}})
+        everyone = [each for each in self if to_strangers or each.name]
         for each in everyone:
             if isinstance(each, CoopConnection):
                 each.conversation.announce(text)
@@ -87,6 +91,20 @@ class Presence:
             except Refusal as refusal:
                 each.dismiss(Refusal("banned", refusal.message))
                 dismissed += 1
+        return dismissed
+
+    def enforce_roster(self, roster: Roster, recoded: set[str]) -> int:
+        """Those who have given no name yet may stay, and give a code."""
+        dismissed = 0
+        for each in self:
+            player = _player_of(each) or ""
+            if player.removesuffix(BOT_SUFFIX) in recoded:
+                each.dismiss(_RECODED)
+            elif each.name and not roster.admits(player):
+                each.dismiss(closed_to_strangers())
+            else:
+                continue
+            dismissed += 1
         return dismissed
 
     def rename_in_coop(self, old: str, new: str | None, player: str | None) -> None:
@@ -137,9 +155,10 @@ class Presence:
 
 
 def _player_of(connection: AnyConnection) -> str | None:
-    if isinstance(connection, SocketConnection) and (player := connection.session.player_if_any):
-        return player.id
-    return None
+    if isinstance(connection, CoopConnection):
+        return connection.conversation.student or None
+    player = connection.session.player_if_any
+    return player.id if player else None
 
 
 def _coop_name(connection: AnyConnection) -> str:

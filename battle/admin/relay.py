@@ -34,8 +34,9 @@ class OrderRelay:
         self._mesh = mesh
         self._table = table
         mesh.on(Obey, lambda _, it: node.obey(it.order))
-        # The order to read them may have been among what was lost.
+        # The orders to read these may have been among what was lost.
         mesh.when(MeshEvent.GREETED, lambda _: in_background(node.obey(o.ReadBans())))
+        mesh.when(MeshEvent.GREETED, lambda _: in_background(node.obey(o.ReadRoster())))
 
     async def broadcast(self, order: o.Order) -> list[Any]:
         """This node's answer comes first."""

@@ -5,12 +5,13 @@ import os
 import re
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from battle.admin import requests as r
 from battle.admin.client import Declined, calling
-from battle.cli import admin_reports
+from battle.cli import admin_reports, admin_roster
 from battle.cli.data_dir import add_data_dir, coop_data_dir, existing_data_dir
 from battle.common.refusal import Refusal
 from battle.common.text import printable
@@ -23,7 +24,7 @@ _WHO = "a name, or an id from `who`"
 
 def add_arguments(parser: ArgumentParser) -> None:
     _add_shared(parser)
-    parser.set_defaults(data_dir=None, json=False)
+    parser.set_defaults(data_dir=None, json=False, perform=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str, request: Any) -> ArgumentParser:
@@ -69,6 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     cancel.add_argument("id", metavar="ID")
     cancel.add_argument("--erase-title", dest="erase", action="store_true", help="if it is rude")
+    admin_roster.add_commands(command)
 
 
 def _add_shared(parser: ArgumentParser) -> None:
@@ -83,6 +85,8 @@ def run(arguments: Namespace) -> int:
     try:
         if arguments.command == "backup":
             result = _back_up(arguments)
+        elif arguments.perform:
+            result = arguments.perform(arguments, partial(_ask, arguments))
         else:
             result = _ask(arguments, arguments.request(arguments))
     except Refusal as refusal:

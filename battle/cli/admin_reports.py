@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from battle.cli import admin_roster
 from battle.cli.columns import columns
 from battle.common.addresses import Endpoint
 from battle.common.text import counted
@@ -144,6 +145,7 @@ def _tournaments(result: Result) -> list[str]:
 
 
 _REPORTS: dict[str, Callable[[Result], Iterable[str]]] = {
+    **admin_roster.REPORTS,
     "who": _who,
     "status": _status,
     "announce": lambda result: f"Announced to {counted(result['connections'], 'connection')}.",

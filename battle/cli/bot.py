@@ -4,7 +4,6 @@ import argparse
 import ssl
 import sys
 from contextlib import closing
-from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -15,7 +14,7 @@ from battle.arena.online import BotPlan, OnlineBot
 from battle.arena.tokens import TokenFile
 from battle.bots import LEVELS
 from battle.cli.whole_numbers import MAX_GAMES, up_to
-from battle.common.codes import clean_code, could_be_student_code
+from battle.common.codes import clean_code, could_be_student_code, hash_of
 from battle.common.names import clean_name
 from battle.common.refusal import Refusal
 from battle.common.text import printable
@@ -60,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     url, tournament = read_url(arguments.url)
     plan = _plan(arguments, tournament)
     # The code is a secret, which a file's name must not show.
-    known_as = sha256(plan.name.encode()).hexdigest()[:8] if arguments.code else plan.name
+    known_as = hash_of(plan.name)[:8] if arguments.code else plan.name
     tokens = TokenFile(arguments.token_file or default_token_file(known_as), url)
     tls = _tls(url, arguments.ca)
     try:

@@ -1,5 +1,6 @@
 """Codes that people read out and type."""
 
+import hashlib
 import secrets
 
 # Without 0 O, 1 I L, 5 S, 6, 8 B, V and Z, each of which looks like another.
@@ -14,6 +15,11 @@ def random_code(length: int) -> str:
 
 def clean_code(typed: str) -> str:
     return "".join(filter(str.isalnum, typed)).upper()
+
+
+def hash_of(secret: str) -> str:
+    # Tokens and codes are too random to guess, so they need no salt and no slow hash.
+    return hashlib.sha256(secret.strip().encode()).hexdigest()
 
 
 def could_be_student_code(typed: str | bytes) -> bool:

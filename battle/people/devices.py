@@ -1,11 +1,9 @@
 """One player on several devices: the codes that add one, and the list of them."""
 
-import hashlib
-
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import WallTime
-from battle.common.codes import ALPHABET, clean_code, random_code
+from battle.common.codes import ALPHABET, clean_code, hash_of, random_code, with_dashes
 from battle.common.dates import iso_date
 from battle.common.qr import clean_page, qr_rows
 from battle.common.rates import RatePerKey, Rates
@@ -13,20 +11,19 @@ from battle.common.refusal import Refusal
 from battle.common.text import printable
 from battle.database.devices import DeviceList, SavedCode, SavedDevice
 from battle.database.store import Store
+from battle.people.guesses import Guesses
+from battle.people.roster import Roster
 from battle.wire.envelopes import Envelope
 
 LINK_SECONDS = 600
 # 55 bits for ten minutes, and 110 for good: too many to guess, even with the hashes in hand.
 LINK_CODE_LENGTH = 12
 RECOVERY_CODE_LENGTH = 24
-# So many at once, refilled over so many seconds. A class's typos fit in its address's share.
-WRONG_CODES_PER_ADDRESS = 30, 300
-# A QR code takes some milliseconds to draw.
+# So many at once, refilled over so many seconds. A QR code takes some milliseconds to draw.
 NEW_CODES_PER_PLAYER = 5, 60
 NEW_CODES_PER_ADDRESS = 120, 60
 MAX_LABEL_LENGTH = 48
 
-_GROUP = 4
 _ID_LENGTH = 16
 
 
@@ -34,13 +31,14 @@ class DeviceDesk:
     """An `address` is the key that limits count under."""
 
     def __init__(
-        self, clock: IReactorTime, wall_time: WallTime, store: Store, rates: Rates
+        self, clock: IReactorTime, wall_time: WallTime, store: Store, roster: Roster, rates: Rates
     ) -> None:
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
         self._saved = store.accounts.devices
-        self._wrong_codes = RatePerKey(*WRONG_CODES_PER_ADDRESS)
+        self._roster = roster
+        self._guesses = Guesses(clock)
         self._codes_by_player = rates("codes", *NEW_CODES_PER_PLAYER)
         self._codes_by_address = RatePerKey(*NEW_CODES_PER_ADDRESS)
 
@@ -53,6 +51,8 @@ class DeviceDesk:
 
     def new_recovery_code(self, player: str, address: str | None, chosen: str) -> Envelope:
         """A client that draws the code itself can show it before the last one stops working."""
+        if self._roster.is_student(player):
+            raise Refusal("forbidden", "The code that your teacher gave you is your way back in.")
         code = clean_code(chosen) if chosen else random_code(RECOVERY_CODE_LENGTH)
         if len(code) != RECOVERY_CODE_LENGTH or not set(code) <= set(ALPHABET):
             raise Refusal(
@@ -61,12 +61,11 @@ class DeviceDesk:
         return Envelope({"recoveryCode": {"code": self._save_code(player, address, code, None)}})
 
     async def peek(self, code: str, address: str | None, asker: str | None) -> Envelope:
-        player, name = await self._owner(code, address)
+        player, name = await self.owner(code, address)
         return Envelope({"codeOwner": {"name": name, "you": player == asker}})
 
-    async def redeem(self, code: str, address: str | None, device: SavedDevice) -> None:
-        # A read comes first, so that a wrong guess costs no commit.
-        await self._owner(code, address)
+    async def redeem(self, code: str, device: SavedDevice) -> None:
+        """Ask for its `owner` first, so that a wrong guess is counted and costs no commit."""
         if not await self._store.transact(self._saved.redeem, hash_of(clean_code(code)), device):
             raise _unknown_code(code)
 
@@ -82,11 +81,12 @@ class DeviceDesk:
 
     def _revoke(self, player: str, device: str) -> None:
         """One transaction, or two devices could revoke each other and leave no way in."""
+        self._saved.lock(player)
         devices, recovery = self._saved.of(player)
         token_hash = {device_id(each.token_hash): each.token_hash for each in devices}.get(device)
         if token_hash is None:
             raise Refusal("unknown_device", "You have no such device.")
-        if len(devices) == 1 and recovery is None:
+        if len(devices) == 1 and recovery is None and not self._roster.is_student(player):
             raise Refusal(
                 "last_device", "That is your only way back in: save a recovery code first."
             )
@@ -102,27 +102,18 @@ class DeviceDesk:
             raise Refusal("too_fast", "That is too many codes at once: wait a moment.")
         saved = SavedCode(hash_of(code), player, date, seconds and date + seconds)
         self._store.write(None, self._saved.save_code, saved)
-        return "-".join(code[start : start + _GROUP] for start in range(0, len(code), _GROUP))
+        return with_dashes(code)
 
-    async def _owner(self, code: str, address: str | None) -> tuple[str, str]:
-        self._count_guess(address, wrong=False)
+    async def owner(self, code: str, address: str | None) -> tuple[str, str]:
+        """The id and name of the player whom a code stands for."""
+        await self._guesses.wait_if_slowed(address)
         code_hash = hash_of(clean_code(code))
         owner = await self._store.read(self._saved.code_owner, code_hash, self._wall_time())
-        # Again, since guesses on other connections may have been counted meanwhile.
-        self._count_guess(address, wrong=owner is None)
         if owner is None:
-            raise _unknown_code(code)
+            self._guesses.note_wrong(address)
+        if owner is None or not self._roster.admits(owner[0]):
+            raise _not_in_class() if self._roster.closed else _unknown_code(code)
         return owner
-
-    def _count_guess(self, address: str | None, wrong: bool) -> None:
-        # Loopback is not exempt here, since a proxy may hide everybody behind it.
-        if not self._wrong_codes.allows(address or "loopback", self._clock.seconds(), int(wrong)):
-            raise Refusal("too_many_attempts", "Too many wrong codes were tried: wait a minute.")
-
-
-def hash_of(secret: str) -> str:
-    # Tokens and codes are too random to guess, so they need no salt and no slow hash.
-    return hashlib.sha256(secret.strip().encode()).hexdigest()
 
 
 def device_id(token_hash: str) -> str:
@@ -150,6 +141,13 @@ def _view(saved: DeviceList) -> Envelope:
 
 def _date_if_known(date: float | None) -> str:
     return iso_date(int(date)) if date else ""
+
+
+def _not_in_class() -> Refusal:
+    return Refusal(
+        "unknown_code",
+        "Nobody in this class has that code. Check it for a typo, or ask your teacher for another.",
+    )
 
 
 def _unknown_code(typed: str) -> Refusal:

@@ -2,19 +2,22 @@
 
 import secrets
 from dataclasses import dataclass
+from datetime import datetime
 
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import HOUR, WallTime
+from battle.common.codes import could_be_student_code, hash_of
 from battle.common.names import clean_name
 from battle.common.rates import RatePerKey, Rates
 from battle.common.refusal import Refusal
 from battle.database.devices import SavedDevice
 from battle.database.interfaces import SavedPlayer
 from battle.database.store import Store
-from battle.people.devices import DeviceDesk, clean_label, hash_of
+from battle.people.devices import DeviceDesk, clean_label
 from battle.people.gate import Gate
 from battle.people.reserved_names import check_not_reserved
+from battle.people.roster import name_of_bot
 
 ID_BYTES = 8
 TOKEN_BYTES = 24
@@ -38,7 +41,7 @@ class Players:
         new_per_address: int,
     ) -> None:
         self._gate = gate
-        self.devices = DeviceDesk(clock, wall_time, store, rates)
+        self.devices = DeviceDesk(clock, wall_time, store, gate.roster, rates)
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
@@ -56,16 +59,21 @@ class Players:
     ) -> tuple[Player, str]:
         """The player whom the fields of a Hello name or make, and this device's token."""
         code, known = code.strip(), token.strip()
+        roster = self._gate.roster
+        if not (code or known):
+            code = self._code_in_place_of(name)
         token = known if known and not code else secrets.token_urlsafe(TOKEN_BYTES)
         date = self._wall_time()
         saved = SavedDevice(hash_of(token), clean_label(device), date, date)
         if code:
-            await self.devices.redeem(code, address, saved)
+            await self._redeem(code, address, saved, bot)
         if code or known:
             player = await self._find(saved)
         else:
             player = self._create(name, address, saved)
-        if bot and not player.declared_bot:
+        if roster.is_student(player.id):
+            self._note_attendance(player, date)
+        elif bot and not player.declared_bot:
             player.declared_bot = True
             self._store.write(None, self._store.accounts.declare_bot, player.id)
         return player, token
@@ -79,6 +87,8 @@ class Players:
     def chosen_name(self, typed: str) -> str:
         """A player who already has a name that this refuses keeps it."""
         name = clean_name(typed)
+        if self._gate.roster.owner_of(name):
+            raise Refusal("bad_name", "That is a student's code, which nobody else must see.")
         check_not_reserved(name)
         self._gate.bans.check_name(name)
         return name
@@ -86,6 +96,33 @@ class Players:
     def rename(self, player: Player, name: str) -> None:
         player.name = name
         self._store.write(None, self._store.moderation.rename, player.id, name)
+
+    def check_not_student(self, player: Player) -> None:
+        """Before a change of name or an erasure, either of which would lose their marks."""
+        if self._gate.roster.is_student(player.id):
+            raise Refusal("forbidden", "Only your teacher can rename or remove a student.")
+
+    def _code_in_place_of(self, name: str) -> str:
+        """As in the co-op game, a student can type their code wherever a client asks for a name."""
+        roster = self._gate.roster
+        if could_be_student_code(name) and (roster.closed or roster.owner_of(name)):
+            return name
+        roster.check_player(None)
+        return ""
+
+    async def _redeem(self, code: str, address: str | None, device: SavedDevice, bot: bool) -> None:
+        owner, name = await self.devices.owner(code, address)
+        if bot and self._gate.roster.owner_of(code):
+            add_bot_device = self._store.accounts.students.add_bot_device
+            await self._store.transact(add_bot_device, owner, name_of_bot(name), device)
+        else:
+            await self.devices.redeem(code, device)
+
+    def _note_attendance(self, student: Player, date: float) -> None:
+        """A lesson of duels counts as a day in the marks too."""
+        if not student.declared_bot and self._gate.roster.admits(student.id):
+            day = datetime.fromtimestamp(date).date().isoformat()
+            self._store.write(None, self._store.attendance.note_seen, student.name, day, date)
 
     def _create(self, name: str, address: str | None, device: SavedDevice) -> Player:
         player, store = Player(secrets.token_hex(ID_BYTES), self.chosen_name(name)), self._store

@@ -1,10 +1,9 @@
 """Who may play while a roster closes the server. Each process has one copy, in memory."""
 
-from battle.common.codes import clean_code
+from battle.common.codes import clean_code, hash_of
 from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
 from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
-from battle.people.devices import hash_of
 from battle.wire.coop import FOR_ONE_CLASS
 
 

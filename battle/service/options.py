@@ -40,6 +40,7 @@ _MAIN = {
     "user's state directory]",
     "boards": "A folder of *.txt boards to play instead of the three built in.",
     "generate": f"Deal a fresh board of this size ({MIN_DEALT_SIDE}-{MAX_SIDE}) for every game.",
+    "chat": "on or off: whether players can write to each other. [default: on]",
 }
 _HOSTING = {
     "trusted-proxy": "An address or network whose X-Forwarded-For is believed, besides this "
@@ -132,6 +133,7 @@ def read_settings(given: Mapping[str, list[str]], environment: Mapping[str, str]
         trusted_proxies=tuple(_network(values, text) for text in values.all("trusted-proxy")),
         origins=tuple(_origin(values, text) for text in values.all("origin")),
         trace=values.flag("trace"),
+        chat=values.flag("chat", default="on"),
         database=database,
         bus=bus,
         limit_groups={group: _limits(group, values) for group in LIMIT_GROUPS},
@@ -155,8 +157,8 @@ class _Values:
     def last(self, option: str) -> str | None:
         return next(reversed(self.all(option)), None)
 
-    def flag(self, option: str) -> bool:
-        text = self.last(option) or "no"
+    def flag(self, option: str, default: str = "off") -> bool:
+        text = self.last(option) or default
         if text.lower() not in _YES + _NO:
             raise self.refusal(option, "needs yes or no", text)
         return text.lower() in _YES

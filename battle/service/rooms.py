@@ -54,6 +54,7 @@ class RoomsService:
             settings.limits(RoomLimits),
             pool,
             self._hashing.run,
+            has_chat=settings.chat,
         )
         self.node = None
         table = CoopTable(coop) if coop else None

@@ -28,6 +28,7 @@ class Settings:
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     origins: tuple[str, ...] = ()
     trace: bool = False
+    chat: bool = True
     # URLs, which may hold passwords.
     database: str | None = field(default=None, repr=False)
     bus: str | None = field(default=None, repr=False)

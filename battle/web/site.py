@@ -58,6 +58,8 @@ class GuardedRequest(Request):
             site.trusted_proxies,
         )
         self.setHeader(b"X-Content-Type-Options", b"nosniff")
+        # Not robots.txt: a crawler that may not fetch a page can still list its address.
+        self.setHeader(b"X-Robots-Tag", b"noindex, nofollow")
         try:
             site.count_request(self.real_address, user_agent(self), self.path)
             self._check_address()

@@ -7,8 +7,8 @@ from battle.people.devices import (
     LINK_SECONDS,
     MAX_LABEL_LENGTH,
     NEW_CODES_PER_PLAYER,
-    WRONG_CODES_PER_ADDRESS,
 )
+from battle.people.guesses import SLOW_ANSWER_SECONDS, WRONG_CODES_PER_ADDRESS
 from tests.matches.rooms.harness import RoomsTestCase, trade_misses
 
 PAGE = "https://example.org/"
@@ -87,29 +87,17 @@ class CodeTests(RoomsTestCase):
         stored = "".join(self.world.database.connection.iterdump()).replace("-", "")
         self.assertFalse([each for each in secrets if each.replace("-", "") in stored])
 
-    def test_wrong_codes_are_limited_by_address_loopback_too(self):
+    def test_wrong_codes_slow_an_address_down_and_lock_nobody_out(self):
         right = {"code": recovery(self.world.player())}
-        count, seconds = WRONG_CODES_PER_ADDRESS
         for address in (None, "203.0.113.7"):
-            client = self.world.connect(address)
-            for _ in range(count):
-                self.assertIn("codeOwner", client.send(peekCode=right)[0])
-                self.assertEqual(client.refusal(peekCode={"code": "AAAA"}), "unknown_code")
-            self.assertEqual(client.refusal(hello=right), "too_many_attempts")
-        self.world.wait(seconds / count)
-        self.assertIn("welcome", client.send(hello=right)[0])
-
-    def test_guesses_made_at_once_are_limited_like_any_others(self):
-        right, count = recovery(self.world.player()), WRONG_CODES_PER_ADDRESS[0]
-        codes = ["AAAA"] * (count + 1) + [right]
-        guessers = [self.world.connect() for _ in codes]
-        for guesser, code in zip(guessers, codes, strict=True):
-            guesser.post(peekCode={"code": code})
-        self.world.settle()
-        self.assertEqual(
-            [each.latest("error")["code"] for each in guessers],
-            ["unknown_code"] * count + ["too_many_attempts"] * 2,
-        )
+            guesser, owner = self.world.connect(address), self.world.connect(address)
+            for _ in range(WRONG_CODES_PER_ADDRESS[0]):
+                self.assertIn("codeOwner", guesser.send(peekCode=right)[0])
+                self.assertEqual(guesser.refusal(peekCode={"code": "AAAA"}), "unknown_code")
+            self.assertEqual(guesser.send(peekCode={"code": "AAAA"}) + owner.send(hello=right), [])
+            self.world.wait(SLOW_ANSWER_SECONDS)
+            self.assertEqual(guesser.heard[-1]["error"]["code"], "unknown_code")
+            self.assertIn("welcome", owner.heard[0])
 
     def test_a_client_may_draw_its_recovery_code_and_all_its_devices_hear(self):
         ann = self.world.player()

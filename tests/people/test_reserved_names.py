@@ -1,5 +1,5 @@
+from battle.common.codes import hash_of
 from battle.database.interfaces import SavedPlayer
-from battle.people.devices import hash_of
 from tests.matches.rooms.harness import RoomsTestCase
 
 IMITATIONS = (

@@ -42,6 +42,7 @@ class Lobby:
         store = self.store = setup.store
         limits = self.limits = setup.limits
         self.gate, self.games, self.totals = setup.gate, setup.games, setup.totals
+        self.has_chat = setup.has_chat
         self.directory = directory
         self.connections = connections
         self.rooms = rooms
@@ -104,6 +105,7 @@ class Lobby:
             raise Refusal("busy", "This node cannot serve matches: `admin status` says why.")
 
     def check_may_connect(self, player: str) -> None:
+        self.gate.roster.check_player(player)
         self.gate.bans.check_player(player)
         if self.connections.count_of(player) >= MAX_CONNECTIONS_PER_PLAYER:
             raise Refusal(

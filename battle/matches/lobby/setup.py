@@ -35,6 +35,7 @@ class LobbySetup:
     pool: WorkerPool
     hashing: InThread
     password_cost: int = COST
+    has_chat: bool = True
     totals: RoomTotals = field(default_factory=RoomTotals)
 
     def local_rooms(

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from battle.common.codes import STUDENT_CODE_LENGTH, random_code
+from battle.common.codes import STUDENT_CODE_LENGTH, hash_of, random_code
 from battle.common.names import ERASED_NAME, MAX_NAME_LENGTH, caseless_key, clean_name
 from battle.common.refusal import Refusal
 from battle.database.students import SavedStudent
 from battle.people.classes.headings import heading_key
 from battle.people.classes.listed import ListedStudent
-from battle.people.devices import hash_of
 from battle.people.identity import ID_BYTES
 from battle.people.reserved_names import check_not_reserved
 
