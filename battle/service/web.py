@@ -7,8 +7,7 @@ from battle.service.rooms import ROOM_LIMIT_GROUPS, RoomsService
 from battle.service.settings import Settings
 from battle.service.storage import StorageService
 from battle.web.advice import add_advice_route
-from battle.web.app import new_app
-from battle.web.assets import add_client_routes
+from battle.web.assets import client_app
 from battle.web.layouts import add_layout_routes
 from battle.web.limits import WebLimits
 from battle.web.qr import add_qr_route
@@ -23,8 +22,7 @@ class WebService:
         self, reactor: Any, settings: Settings, storage: StorageService, coop: CoopFactory | None
     ) -> None:
         self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
-        app = new_app()
-        add_client_routes(app)
+        app = client_app()
         add_layout_routes(app)
         add_qr_route(app, reactor)
         add_advice_route(app, self._pool)

@@ -1,5 +1,7 @@
 """The klein application to which each group of routes adds itself."""
 
+from collections.abc import Callable
+
 from klein import Klein
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -12,11 +14,12 @@ from battle.web.replies import refusal_reply
 _log = Logger()
 
 
-def new_app() -> Klein:
-    """A route turns a request down by raising a Refusal."""
+def new_app(when_lost: Callable[[IRequest, Failure], bytes] | None = None) -> Klein:
+    """A route turns a request down by raising a Refusal. `when_lost` answers an unknown path."""
     app = Klein()
     # Otherwise a doubled slash is redirected to a URL made from the Host header.
     app.url_map.merge_slashes = False
+    app.handle_errors(NotFound)(when_lost or failure_reply)
     app.handle_errors(failure_reply)
     return app
 

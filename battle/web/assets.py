@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from http import HTTPStatus
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -15,10 +15,12 @@ from string import Template
 from urllib.parse import quote
 
 from klein import Klein
+from twisted.python.failure import Failure
 from twisted.web.iweb import IRequest
 from werkzeug.exceptions import NotFound
 from werkzeug.http import parse_accept_header
 
+from battle.web.app import failure_reply, new_app
 from battle.web.modules import join_modules
 from battle.web.replies import TEXT, reply
 
@@ -60,6 +62,8 @@ _PAGE_HEADERS = {
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
 }
 _FILE_HEADERS = {"Cache-Control": "public, max-age=31536000, immutable"}
+# The page names its files relative to its own address, so each depth of path has its own copy.
+_MAX_DEPTH = 5
 _SVG_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -89,7 +93,8 @@ def is_client_path(path: bytes) -> bool:
     return _CLIENT_PATH.fullmatch(path) is not None
 
 
-def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
+def client_app(folder: Traversable | None = None) -> Klein:
+    """A new application with the client's routes, to which the others are then added."""
     sources = dict(_read(folder or files("battle.web") / "static"))
     sources["client.js"] = join_modules(sources, "main.js")
     # Files name each other by relative paths, so one version has to cover them all.
@@ -105,6 +110,7 @@ def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
         for path, body in sources.items()
     }
 
+    @cache
     def page_at(depth: int) -> _Asset:
         # Relative, so that a proxy can serve all this under a prefix.
         static = f"{'../' * depth}static/{version}"
@@ -112,11 +118,19 @@ def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
         headers = {**_PAGE_HEADERS, "Content-Security-Policy": policy}
         return _Asset(page.encode(), _TYPES[".html"], headers)
 
-    pages = [page_at(0), page_at(1)]
-
     def client_page(request: IRequest, _key: str | None = None) -> bytes:
-        return pages[_key is not None].serve(request)
+        return page_at(int(_key is not None)).serve(request)
 
+    def when_lost(request: IRequest, failure: Failure) -> bytes:
+        """A browser gets the page, which makes what it can of the address, or leads home."""
+        depth = request.path.count(b"/") - 1
+        is_browser = b"text/html" in (request.getHeader(b"Accept") or b"")
+        if not is_browser or request.path.startswith(b"/api/") or not 0 <= depth <= _MAX_DEPTH:
+            return failure_reply(request, failure)
+        request.setResponseCode(HTTPStatus.NOT_FOUND)
+        return page_at(depth).serve(request)
+
+    app = new_app(when_lost)
     for screen in _SCREENS:
         app.route(screen, methods=["GET"])(client_page)
         if screen != "/":
@@ -127,6 +141,8 @@ def add_client_routes(app: Klein, folder: Traversable | None = None) -> None:
         if path not in assets:
             raise NotFound
         return assets[path].serve(request)
+
+    return app
 
 
 def _drop_slash(request: IRequest, _key: str | None = None) -> bytes:

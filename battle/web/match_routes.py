@@ -23,6 +23,7 @@ from battle.matches.rooms.chat import MAX_CHAT_LENGTH
 from battle.matches.rooms.limits import MAX_TURN_SECONDS, MIN_TURN_SECONDS
 from battle.matches.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
 from battle.people.leaderboards import coop_entry, find_season, ranked, read_table
+from battle.rules.coop.standings import CoopRecord
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK
 from battle.web.replies import JSON, json_reply, query, reply
 from battle.wire.envelopes import as_json
@@ -47,6 +48,7 @@ class MatchRoutes:
             ("lobbies", self.lobbies),
             ("stats", self.stats),
             ("leaderboards/<game>", self.leaderboard),
+            ("coop-record", self.coop_record),
             ("matches/<match_id>", self.match),
         ):
             app.route(f"/api/{path}", methods=["GET"])(route)
@@ -122,6 +124,12 @@ class MatchRoutes:
         seasons = {"seasons": [each.name for each in reversed(ended)]} if ended else {}
         return json_reply(request, {"entries": ranked(entries), **seasons})
 
+    async def coop_record(self, request: IRequest) -> bytes:
+        """This season's figures for one name, however far down the table it is."""
+        name = (query(request, "name") or "").strip()
+        record = await self._coop_table.record_of(name)
+        return json_reply(request, coop_entry(record or CoopRecord(name)))
+
     async def match(self, request: IRequest, match_id: str) -> bytes:
         # An id copied from a spreadsheet may have an apostrophe before it, or be escaped.
         match_id = unquote(match_id.strip().lstrip("'"))
@@ -138,8 +146,6 @@ class MatchRoutes:
                 positions.append(position)
                 if len(positions) % POSITIONS_PER_TURN == 0:
                     await deferLater(self._lobby.clock, 0)
-        # Not for long, since the operator may change a name in it.
-        request.setHeader(b"Cache-Control", b"private, max-age=60")
         return reply(
             request, as_json(replay.summary(game, saved) | {"positions": positions}) + b"\n", JSON
         )

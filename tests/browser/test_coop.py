@@ -52,8 +52,39 @@ def test_a_link_asks_for_a_name_and_a_win_missed_offline_is_told(daemon, visit):
     with TcpPlayer.playing(daemon.ports["listen"], "bob") as bob:
         bob.fire_at([divmod(cell, 6) for cell in range(12)])
     wire.mend()
-    expect(ann.news).to_contain_text("bob won the game for the crew while you were away. You got")
+    expect(ann.news).to_contain_text("Your co-op crew won while you were away. You got")
     ann.finds(SHARED, "C1", "unexplored")
+
+
+def test_a_glance_at_the_profile_costs_a_shooter_no_win_and_it_is_in_their_record(daemon, visit):
+    ann = visit("ann")
+    ann.press("Play co-op")
+    ann.fire("A1", SHARED)
+    ann.link("Your profile").click()
+    ann.reads("No matches yet.")
+    with TcpPlayer.playing(daemon.ports["listen"], "bob") as bob:
+        bob.fire_at([divmod(cell, 6) for cell in range(1, 12)])
+    expect(ann.news).to_contain_text("Your co-op crew has won. You got")
+    ann.reads("Co-op 1 win")
+    ann.reads("No duels or Gomoku yet.")
+
+
+def test_shots_that_a_crash_took_back_are_told(visit):
+    wire = Wire()
+    ann = visit("ann", prepare=wire.attach)
+    ann.press("Play co-op")
+    for square in ("C1", "C2"):
+        ann.fire(square, SHARED)
+
+    def take_back(message):
+        if game := message.get("coop"):
+            game.update(board=game["board"].replace("oo", "o."), log=game["log"][:1])
+
+    wire.cut()
+    wire.edit = take_back
+    wire.mend()
+    expect(ann.news).to_contain_text("lost 1 shot of the co-op game")
+    ann.finds(SHARED, "C2", "unexplored")
 
 
 def test_a_refusal_to_join_is_told_and_can_be_tried_again(visit):

@@ -24,6 +24,30 @@ def test_a_code_is_found_in_links_as_chat_apps_mangle_them(visit, daemon, rival)
         assert ann.page.url == f"{rooms}/{code}"
 
 
+def test_every_kind_of_link_is_forgiven_and_a_dead_one_leads_home(visit, daemon, rival):
+    rival.send(playBot={"rules": "gomoku"})
+    rival.send(resign={})
+    review = f"review/{rival.match['id']}"
+    ann = visit(url=f"{daemon.url}/room/222222")
+    ann.sees("No way in")
+    ann.link("Back to the lobby").click()
+    expect(ann.field("Room password")).to_have_attribute("autocapitalize", "none")
+    ann.field("Room code").fill(f"(see {daemon.url}/{review}_)")
+    ann.type("Enter")
+    ann.reads("Link to this review")
+    for typed, meant, text in (
+        (f"{review}).", review, "Link to this review"),
+        (f"Review/'%{ord(review[7]):X}{review[8:]}", review, "Link to this review"),
+        ("profile%E2%80%9D,", "profile", "Recovery code"),
+        ("room/", "", "Set sail"),
+        ("no/such/page", "no/such/page", "Back to the lobby"),
+    ):
+        ann.page.goto(f"{daemon.url}/{typed}")
+        ann.reads(text)
+        assert ann.page.url == f"{daemon.url}/{meant}"
+    ann.forgive("status of 404")
+
+
 def test_the_host_removes_a_guest_for_good(visit):
     ann = visit("ann")
     bob = visit("bob", ann.create_room("Classic"))

@@ -101,7 +101,7 @@ def test_on_a_phone_chat_and_the_countdown_stay_in_sight_and_off_the_board(visit
 
     def hears(text):
         rival.send(say={"text": text})
-        expect(ann.alert).to_have_text(f"bob says: {text}")
+        expect(ann.alert).to_have_text(f"bob: {text}")
         return ann.alert.locator("p")
 
     note = hears("la " * 60)

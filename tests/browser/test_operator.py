@@ -88,7 +88,7 @@ def test_a_new_game_is_told_and_an_old_season_can_be_read(daemon, visit):
     ann.field("Season").select_option("Spring 26")
     leaders = ann.page.get_by_role("table", name="Best players").get_by_role("rowheader")
     expect(leaders).to_have_text(["bob"])
-    ann.page.goto(ann.page.url.lower())
+    ann.page.goto(f"{ann.page.url.lower()}).")
     expect(leaders).to_have_text(["bob"])
     expect(leaders).to_be_in_viewport()
     expect(ann.field("Season")).to_have_value("Spring 26")

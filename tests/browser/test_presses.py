@@ -4,9 +4,11 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import PHONE, centre, stop_the_clock
 from tests.live.tcp_player import TcpPlayer
+from tests.live.websocket import player
 
 ECHO_MS = 250
 PAUSE_MS = 1000
+CLOSED_ROW_MS = 5000
 COUNT_CLICKS = "window.clicks = 0; document.addEventListener('click', () => (clicks += 1))"
 
 
@@ -57,6 +59,48 @@ def test_a_double_press_acts_once(visit, rival):
     ann.button("Back to the lobby").tap()
     twice(ann, ann.button("Rematch"), lambda: ann.reads("Waiting for bob to accept."))
     expect(ann.button("Rematch")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_double_tap_across_a_grid_line_acts_once(visit):
+    ann = hasty(visit, "ann", **PHONE)
+    ann.choose("Russian")
+    ann.page.clock.run_for(PAUSE_MS)
+    ann.press("Play a bot")
+    box = ann.cell("Your waters", "A1").bounding_box()
+    line = box["y"] + box["height"]
+    ann.page.clock.run_for(PAUSE_MS)
+    before = ann.page.evaluate("clicks")
+    for y in (line - 3, line + 3):
+        ann.page.touchscreen.tap(box["x"] + box["width"] / 2, y)
+        ann.page.clock.run_for(150)
+    assert ann.page.evaluate("clicks") == before + 1
+
+
+def test_a_room_that_goes_leaves_no_other_under_the_finger(visit, daemon, rival):
+    ann = hasty(visit, "ann", has_touch=True)
+    rooms = ann.page.get_by_role("list", name="Public rooms").get_by_role("listitem")
+    rival.send(createRoom={"rules": "classic"})
+    expect(rooms).to_have_count(1)
+    cat = player(daemon.ports["web"], "cat")
+    cat.send(createRoom={"rules": "classic"})
+    expect(rooms).to_have_count(2)
+    rooms.last.scroll_into_view_if_needed()
+    spot = centre(rooms.first.get_by_role("button"))
+    rival.send(leave={})
+    ann.reads("Gone")
+    ann.page.clock.run_for(PAUSE_MS)
+    ann.page.touchscreen.tap(**spot)
+
+    # The gap closes in the end, and a press that was already on its way is then dropped.
+    ann.page.clock.run_for(CLOSED_ROW_MS - PAUSE_MS)
+    expect(rooms).to_have_count(1)
+    before = ann.page.evaluate("clicks")
+    ann.page.touchscreen.tap(**spot)
+    assert (ann.page.evaluate("clicks"), ann.page.url) == (before, f"{daemon.url}/")
+    ann.page.clock.run_for(PAUSE_MS)
+    ann.page.touchscreen.tap(**spot)
+    ann.reads("cat is here")
+    cat.hang_up()
 
 
 def test_quick_shots_all_land_but_not_on_a_win_that_has_just_come(daemon, visit):

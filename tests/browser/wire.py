@@ -46,6 +46,10 @@ class Wire:
     def stall(self):
         self._held = []
 
+    def deafen(self):
+        """The page hears no more on this connection."""
+        self._server.on_message(lambda text: None)
+
     def flow(self):
         held, self._held = self._held, None
         for text in held:

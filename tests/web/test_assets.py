@@ -11,8 +11,7 @@ from PIL import Image
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
-from battle.web.app import new_app
-from battle.web.assets import add_client_routes
+from battle.web.assets import client_app
 from battle.web.limits import FILES_PER_REQUEST, WebLimits
 from battle.web.site import GuardedSite
 from tests.web.peer import Peer
@@ -21,8 +20,7 @@ STATIC = files("battle.web") / "static"
 
 
 def peer_of(folder=None, **limits):
-    app = new_app()
-    add_client_routes(app, folder)
+    app = client_app(folder)
     return Peer(GuardedSite(Clock(), app.resource(), WebLimits(**limits)), "192.0.2.1")
 
 
@@ -55,6 +53,15 @@ class AssetTests(SynchronousTestCase):
             reply = self.peer.ask("GET", f"{path}/")
             self.assertEqual(reply.status, 308)
             self.assertEqual(urljoin(f"/games{path}/", reply.headers["Location"]), f"/games{path}")
+
+    def test_a_browser_at_an_unknown_address_gets_the_page_and_a_program_a_line(self):
+        for path in ("/coop.", "/room/", "/a/b/c/"):
+            reply = self.peer.ask("GET", path, Accept="text/html,*/*;q=0.8")
+            script = re.search(r'src="([^"]+)"', reply.text)[1]
+            self.assertEqual((reply.status, urljoin(path, script)), (404, self.script))
+            self.assertEqual(self.peer.ask("GET", path).text, "There is nothing at this address.\n")
+        for path in ("/api/nothing", "/a" * 7):
+            self.assertNotIn("<html", self.peer.ask("GET", path, Accept="text/html").text)
 
     def test_the_page_is_never_reused_and_its_files_always_are(self):
         self.assertEqual(self.peer.ask("GET", "/").headers["Cache-Control"], "no-cache")

@@ -268,6 +268,21 @@ class LimitTests(WebTestCase):
         self.world.wait(1.1)
         self.assertTrue(socket.transport.disconnected)
 
+    def test_a_browser_in_a_match_is_dropped_after_15_silent_seconds_but_no_program(self):
+        ann, bot = self.web.player("ann", User_Agent="Mozilla/5.0"), self.web.player("thinker")
+        ann.send(createRoom={"rules": "gomoku", "turnSeconds": 600})
+        # Time spent waiting in silence, with nobody to wait for her, does not count.
+        self.world.wait(25)
+        bot.send(joinRoom={"code": ann.code})
+        for _ in range(4):
+            self.world.wait(9)
+            ann.write(frame(PONG))
+        self.world.wait(12)
+        bot.catch_up()
+        self.assertFalse(ann.transport.disconnected)
+        self.world.wait(5.5)
+        self.assertEqual((ann.transport.disconnected, bot.transport.disconnected), (True, False))
+
     def test_a_peer_who_keeps_talking_is_not_pinged(self):
         socket = self.web.open()
         for _ in range(10):

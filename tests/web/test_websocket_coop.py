@@ -45,6 +45,21 @@ class CoopTests(WebTestCase):
         cat.send(joinCoop={"off": True})
         self.assertEqual(cat.refusal(fireCoop=shot(WATER[0])), "not_in_game")
 
+    def test_a_win_is_told_again_when_a_name_in_it_changes_and_has_a_record(self):
+        for square in SHIPS:
+            self.tom.fire(*square)
+        self.ann.catch_up()
+        self.rig.coop.rename("tom", "thomas")
+        news = self.ann.catch_up()[-1]["coop"]
+        self.assertEqual((news["names"], news["log"][0]["name"]), (["thomas", "ann"], "thomas"))
+        self.ann.send(joinCoop={"off": True})
+        self.rig.coop.rename("thomas", "t")
+        self.assertEqual(self.ann.catch_up(), [])
+        wins = [
+            self.web.get(f"/api/coop-record?name={name}").json()["wins"] for name in ("ann", "x")
+        ]
+        self.assertEqual(wins, [1, 0])
+
     def test_a_win_is_heard_once_saved_and_reaches_the_same_leaderboard(self):
         for square in SHIPS[:-1]:
             self.tom.fire(*square)

@@ -36,7 +36,9 @@ class CoopTable:
         self.coop = coop
         self.guests: set[CoopGuest] = set()
         self._roster_news = Timer(coop.clock, self._send_roster)
-        self._awaiting_save: dict[CoopGuest, Victory] = {}
+        # Those who are looking at a win, until they leave or join the next game.
+        self._winners: dict[CoopGuest, Victory] = {}
+        self._awaiting_save: set[CoopGuest] = set()
         self._save_news = Timer(coop.clock, self._send_saved_wins)
         self._latest: tuple[Victory, bool, Envelope] | None = None
         coop.audiences.append(self)
@@ -54,6 +56,9 @@ class CoopTable:
 
     async def leaders(self, season: int | None) -> list[CoopRecord]:
         return await self.coop.leaderboard.leaders(season)
+
+    async def record_of(self, name: str) -> CoopRecord | None:
+        return self.coop.leaderboard.standings.find_alike(name)
 
     def roster_changed(self) -> None:
         self._roster_news.keep_set(bool(self.guests), ROSTER_SECONDS)
@@ -81,6 +86,10 @@ class CoopTable:
 
     def game_rewritten(self, cancelled: int | None) -> None:
         self._latest = None
+        if not cancelled:
+            # A name has changed, which a win may show.
+            for guest, victory in list(self._winners.items()):
+                self.tell_victory(guest, victory)
         if (game := self.coop.game) and self.guests:
             view = _view(game, game.shots, self.coop.team.present) | {"snapshot": True}
             if cancelled:
@@ -88,29 +97,31 @@ class CoopTable:
             self._tell_all(view)
 
     def add(self, guest: "CoopGuest") -> None:
-        self._awaiting_save.pop(guest, None)
+        self.remove(guest)
         self.guests.add(guest)
 
     def remove(self, guest: "CoopGuest") -> None:
-        self._awaiting_save.pop(guest, None)
+        self._winners.pop(guest, None)
+        self._awaiting_save.discard(guest)
         self.guests.discard(guest)
 
     def tell_victory(self, guest: "CoopGuest", victory: Victory) -> None:
-        """One that is not saved yet is told again when it is."""
+        """One that is not saved yet is told again when it is, as is one whose names change."""
         win = self._win(victory)
         if not self._latest or self._latest[:2] != (victory, win["saved"]):
             view = _view(victory.game, victory.game.shots, victory.winners)
             news = Envelope({"coop": view | {"snapshot": True, "win": win}})
             self._latest = victory, win["saved"], news
         guest.tell(self._latest[2])
+        self._winners[guest] = victory
         if not win["saved"]:
-            self._awaiting_save[guest] = victory
+            self._awaiting_save.add(guest)
             self._save_news.keep_set(True, RETRY_SECONDS)
 
     def _send_saved_wins(self) -> None:
-        for guest, victory in list(self._awaiting_save.items()):
-            if self.coop.victories.is_saved(victory):
-                del self._awaiting_save[guest]
+        for guest in list(self._awaiting_save):
+            if self.coop.victories.is_saved(victory := self._winners[guest]):
+                self._awaiting_save.remove(guest)
                 self.tell_victory(guest, victory)
         self._save_news.keep_set(bool(self._awaiting_save), RETRY_SECONDS)
 

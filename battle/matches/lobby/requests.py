@@ -134,6 +134,9 @@ class Requests:
         if seat := await self._seat(rules):
             await self._matchmaker.open(seat, self._address, room)
 
+    async def on_peek_room(self, request: pb.Code) -> None:
+        await self._find_room(request.code)
+
     async def on_join_room(self, request: pb.RoomKey) -> None:
         if (room := await self._unlock(request)) and (seat := await self._seat(room.rules)):
             await self._matchmaker.join(seat, self._matchmaker.find(room.code), by_code=True)
@@ -280,10 +283,13 @@ class Requests:
         if not self._lobby.remarks.allows(self.player.id, self._lobby.clock.seconds()):
             raise Refusal("too_fast", "That is too much at once: wait a moment.")
 
+    async def _find_room(self, code: str) -> Summary:
+        await self._lobby.rooms.catch_up_on_room(clean_code(code))
+        return self._matchmaker.find(code)
+
     async def _unlock(self, key: pb.RoomKey) -> Summary | None:
         """The room, or None if there is nothing more to do about it."""
-        await self._lobby.rooms.catch_up_on_room(clean_code(key.code))
-        room, player = self._matchmaker.find(key.code), self.player.id
+        room, player = await self._find_room(key.code), self.player.id
         if room.password and player not in room.people:
             await self._lobby.passwords.check(key.password, room.password, player, self._address)
             if not self._connected:

@@ -34,7 +34,6 @@ class Seat(Struct, frozen=True):
     ready: bool = False
     # Its person has left a finished room.
     left: bool = False
-    muted: tuple[str, ...] = ()
     # What shows beside the name: a Badge of rooms.proto.
     badge: Plain = msgspec.field(default_factory=lambda: {"declaredBot": False})
     # The opponents with whom they had no rated match left that day, as they sat down.
@@ -63,6 +62,8 @@ class RoomState(Struct):
     phase: Phase = "WAITING"
     seats: tuple[Seat, ...] = ()
     chat: tuple[ChatLine, ...] = ()
+    # Who has muted whom. It is the room's, so that it outlasts either one's seat.
+    mutes: tuple[tuple[str, str], ...] = ()
     # Guests whom the host has sent away.
     removed: tuple[str, ...] = ()
     # With 0, the server's.

@@ -237,8 +237,9 @@ def _apply_to_seat(room: Room, seat: int, event: c.ByPlayer, now: float) -> None
         case c.Draft(_, move):
             room.drafts[seat] = move
         case c.Mute(_, muting):
-            muted = tuple(each for each in own.muted if each != other) + (other,) * muting
-            _change_seat(room, seat, muted=muted[-REMEMBERED_GUESTS:])
+            mute = own.player, other
+            mutes = tuple(each for each in room.mutes if each != mute) + (mute,) * muting
+            room.mutes = mutes[-REMEMBERED_GUESTS:]
         case c.SetReady(_, ready):
             _change_seat(room, seat, ready=ready)
             room.active_at = now
@@ -251,9 +252,7 @@ def _apply_to_seat(room: Room, seat: int, event: c.ByPlayer, now: float) -> None
 
 
 def _seat(room: Room, sit: c.Sit, now: float) -> None:
-    if room.seats:
-        muted = (sit.player if each == NEXT_GUEST else each for each in room.seats[0].muted)
-        _change_seat(room, 0, muted=tuple(muted))
+    room.mutes = tuple((by, sit.player if of == NEXT_GUEST else of) for by, of in room.mutes)
     room.seats += (Seat(sit.player, badge=sit.badge, capped_opponents=sit.capped_opponents),)
     if sit.bot:
         room.seats += (Seat(BOT, bot=sit.bot),)

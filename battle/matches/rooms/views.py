@@ -77,8 +77,8 @@ def room_message(room: Room, reader: int | None, public: Plain, chat: Sequence[C
     if reader is not None:
         own = room.seats[reader]
         view["you"] = reader
-        if own.muted:
-            view["muted"] = room.opponent_of(reader) in own.muted
+        if room.mutes:
+            view["muted"] = (own.player, room.opponent_of(reader)) in room.mutes
         if lines := room.chat if view["snapshot"] else chat:
             view["chat"] = [
                 {
@@ -88,7 +88,10 @@ def room_message(room: Room, reader: int | None, public: Plain, chat: Sequence[C
                 }
                 for line in lines
                 if line.author == own.player
-                or (line.to in (own.player, NEXT_GUEST) and line.author not in own.muted)
+                or (
+                    line.to in (own.player, NEXT_GUEST)
+                    and (own.player, line.author) not in room.mutes
+                )
             ]
     return {"room": view}
 

@@ -52,7 +52,12 @@ class SocketConnection(WebSocketProtocol):
     closing_reason = ""
 
     def __init__(
-        self, context: SocketContext, peer: Endpoint, binary: bool, handshake_reply: bytes
+        self,
+        context: SocketContext,
+        peer: Endpoint,
+        binary: bool,
+        handshake_reply: bytes,
+        is_browser: bool,
     ) -> None:
         super().__init__(context.lobby.clock, context.limits.silent_seconds, handshake_reply)
         self.peer = peer
@@ -62,6 +67,7 @@ class SocketConnection(WebSocketProtocol):
         self.number = next(self._attendance.numbers)
         self._context = context
         self._binary = binary
+        self._is_browser = is_browser
         self.session = Session(context.lobby, self, address)
         self.guest = context.coop_table.new_guest(self.session, self.session.outbox.tell, address)
         self.session.extras.update(join_coop=self.guest.join, fire_coop=self.guest.fire)
@@ -112,6 +118,14 @@ class SocketConnection(WebSocketProtocol):
 
     def message_too_large(self) -> None:
         self.deliver(self.encode(Envelope.refusing(_TOO_LARGE)))
+
+    def is_awaited(self) -> bool:
+        """Only a browser can be, since a program may answer no ping while it thinks."""
+        player = self.session.player_if_any
+        if player is None or not self._is_browser:
+            return False
+        room = self._context.lobby.directory.room_of(player.id)
+        return room is not None and room.phase == "PLAYING" and len(room.people) == 2
 
     def count_frame(self) -> bool:
         """Whether it is within the rate."""

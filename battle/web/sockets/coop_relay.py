@@ -78,6 +78,10 @@ class CoopLeaders(Message, frozen=True, tag="coop leaders"):
     season: int | None
 
 
+class CoopRecordOf(Message, frozen=True, tag="coop record of"):
+    name: str
+
+
 @dataclass
 class _FarSession:
     player: Player
@@ -100,6 +104,7 @@ class CoopReception:
         mesh.on(CoopLeave, lambda node, it: self._leave(node, it.guest, it.on_purpose))
         mesh.on(CoopGuests, lambda node, it: self._keep_only(node, it.guests))
         mesh.on(CoopLeaders, self._leaders)
+        mesh.on(CoopRecordOf, self._record_of)
         mesh.when(MeshEvent.GREETING, lambda node: mesh.tell(node, CoopIsHere(self._players, True)))
         mesh.when(MeshEvent.PARTED, lambda node: self._keep_only(node, set()))
         mesh.when(MeshEvent.ROLL, self._tell_headcount)
@@ -153,6 +158,9 @@ class CoopReception:
     async def _leaders(self, _: int, question: CoopLeaders) -> Any:
         return to_builtins(await self._table.leaders(question.season))
 
+    async def _record_of(self, _: int, question: CoopRecordOf) -> Any:
+        return to_builtins(await self._table.record_of(question.name))
+
     def _tell(self, node: int, number: int, envelope: Envelope) -> None:
         news = self._news.setdefault(node, [])
         if not news or news[-1][0] is not envelope:
@@ -196,6 +204,10 @@ class FarTable:
 
     async def leaders(self, season: int | None) -> list[CoopRecord]:
         return convert(await self.ask(CoopLeaders(season)), list[CoopRecord])
+
+    async def record_of(self, name: str) -> CoopRecord | None:
+        record = await self.ask(CoopRecordOf(name))
+        return convert(record, CoopRecord) if record else None
 
     def ask(self, question: Message) -> Deferred[Any]:
         if self.node is None:

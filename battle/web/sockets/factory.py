@@ -72,7 +72,10 @@ class SocketFactory:
         peer = Endpoint.of(request.getClientAddress())
         if (host := (client_address(request) or "").removeprefix("::ffff:")) != (peer.host or ""):
             peer = Endpoint(host, None)
-        connection = SocketConnection(self.context, peer, subprotocol == PROTOBUF, reply)
+        is_browser = (request.getHeader(b"User-Agent") or b"").startswith(b"Mozilla/")
+        connection = SocketConnection(
+            self.context, peer, subprotocol == PROTOBUF, reply, is_browser
+        )
         if hoarded := self._admission.hoarded(connection.address, lambda each: each.name):
             self._admission.release(hoarded.address, hoarded)
             hoarded.closing_reason = "its address was full, and its name had more than its share"

@@ -13,6 +13,10 @@ MAX_TOO_FAST = 50
 # Time for last words to arrive before a closing connection is cut.
 CLOSING_SECONDS = 1
 PINGS_PER_SILENCE = 3
+# While an opponent waits for a peer, it is checked this often and has this long to answer a ping.
+# So a signal that goes is noticed in about 15 seconds.
+AWAITED_CHECK_SECONDS = 5
+AWAITED_ANSWER_SECONDS = 10
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,13 @@ from websockets.frames import CloseCode, Frame, Opcode
 
 from battle.common.timer import Timer
 from battle.web.sockets.frames import FINAL_BINARY, measure, whole_frame, whole_message
-from battle.web.sockets.limits import CLOSING_SECONDS, MAX_MESSAGE_BYTES, PINGS_PER_SILENCE
+from battle.web.sockets.limits import (
+    AWAITED_ANSWER_SECONDS,
+    AWAITED_CHECK_SECONDS,
+    CLOSING_SECONDS,
+    MAX_MESSAGE_BYTES,
+    PINGS_PER_SILENCE,
+)
 from battle.wire.sender import Sender
 
 
@@ -27,6 +33,9 @@ class WebSocketProtocol(Protocol):
         self._fragments: bytearray | None = None
         self._fragments_are_binary = False
         self._watchdog = Timer(clock, self._check_silence)
+        self._checks_soon = False
+        # When the first ping that is still unanswered was sent, if that is after `heard_at`.
+        self._pinged_at = self.heard_at
 
     def message_received(self, payload: bytes, binary: bool) -> None:
         raise NotImplementedError
@@ -37,6 +46,10 @@ class WebSocketProtocol(Protocol):
 
     def count_frame(self) -> object:
         """Told of each frame that ends no message, since those could flood us too."""
+        raise NotImplementedError
+
+    def is_awaited(self) -> bool:
+        """Whether somebody waits for this peer, and should hear soon if it has gone."""
         raise NotImplementedError
 
     def connectionMade(self) -> None:
@@ -80,6 +93,10 @@ class WebSocketProtocol(Protocol):
     def send_message(self, payload: bytes, binary: bool) -> None:
         if self._open:
             self._sender.send(whole_frame(payload, binary))
+            if not self._checks_soon:
+                # This message may be the start of a match, in which the peer is awaited.
+                self._checks_soon = True
+                self._watchdog.set(min(self._watchdog.seconds_left, AWAITED_CHECK_SECONDS))
 
     def close(self, code: CloseCode) -> None:
         """Say why, and read no more. The watchdog cuts a peer that will not take even that."""
@@ -144,13 +161,20 @@ class WebSocketProtocol(Protocol):
                 self._watchdog.set(CLOSING_SECONDS)
 
     def _check_silence(self) -> None:
-        allowed = self._silent_seconds
-        period, silence = allowed / PINGS_PER_SILENCE, self._clock.seconds() - self.heard_at
-        if silence >= allowed or not self._open:
+        now, allowed = self._clock.seconds(), self._silent_seconds
+        silence, period = now - self.heard_at, allowed / PINGS_PER_SILENCE
+        unanswered = self._pinged_at > self.heard_at
+        awaited = self._checks_soon = self._open and self.is_awaited()
+        overdue = awaited and unanswered and now - self._pinged_at >= AWAITED_ANSWER_SECONDS
+        if overdue or silence >= allowed or not self._open:
             self.drop()
             return
+        if awaited:
+            period = min(period, AWAITED_CHECK_SECONDS)
         # A ping and its pong cost as much as a move, and a peer who is playing needs none.
         if silence > period / 2:
             self._rfc.send_ping(b"")
             self._send_replies()
+            if not unanswered:
+                self._pinged_at = now
         self._watchdog.set(min(allowed - silence, period))

@@ -1,7 +1,8 @@
 import { isOutdated, publicApi } from "./core/api.js";
-import { fill } from "./core/dom.js";
+import { fill, h } from "./core/dom.js";
+import { tidyPath } from "./core/links.js";
 import { guardPresses, holdPresses } from "./core/presses.js";
-import { currentPath, navigate, startRouter } from "./core/router.js";
+import { currentPath, navigate, startRouter, urlOf } from "./core/router.js";
 import { on, session, unfinishedRoom } from "./core/session.js";
 import { startSoundOnFirstGesture } from "./core/sound.js";
 import { setTitle } from "./core/title.js";
@@ -50,7 +51,7 @@ const SCREENS = {
 for (const link of document.querySelectorAll("link[rel$=icon], link[rel=manifest]"))
   link.setAttribute("href", /** @type {HTMLLinkElement} */ (link).href);
 
-takeLinkCode();
+readAddress();
 const shell = createShell();
 guardPresses();
 startTournamentReminders();
@@ -82,10 +83,9 @@ function showScreen() {
   withdrawRefusal();
   setTitle("");
   // A device link pasted into an open tab changes only the hash, so the page does not reload.
-  takeLinkCode();
+  readAddress();
   const [name, argument = ""] = currentPath().split("/");
-  const screen =
-    SCREENS[name] ?? (() => deadEnd("Off the chart", "There is nothing at this address."));
+  const screen = Object.hasOwn(SCREENS, name) ? SCREENS[name] : lostScreen;
   const { dismissal } = session;
   const { signal } = visit;
   fill(shell.main, dismissal ? dismissedScreen(dismissal) : screen({ config, argument, signal }));
@@ -93,6 +93,18 @@ function showScreen() {
   if (arriving) return;
   scrollTo(0, 0);
   shell.main.focus({ preventScroll: true });
+}
+
+function lostScreen() {
+  return h("div", { class: "page" }, deadEnd("Off the chart", "There is nothing at this address."));
+}
+
+/** Puts the address into the form that the screens expect, if it is meant for one of them. */
+function readAddress() {
+  const path = tidyPath(currentPath());
+  if (path !== currentPath() && Object.hasOwn(SCREENS, path.split("/")[0]))
+    history.replaceState(history.state, "", urlOf(path) + location.search + location.hash);
+  takeLinkCode();
 }
 
 /** @returns {Promise<Config>} */

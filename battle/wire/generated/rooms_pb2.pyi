@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClientMessage(_message.Message):
-    __slots__ = ("hello", "ping", "rename", "get_profile", "watch_lobby", "create_room", "join_room", "watch_room", "quick_match", "play_bot", "leave", "ready", "rematch", "move", "suggest", "resign", "say", "mute", "draft", "remove_guest", "join_coop", "fire_coop", "link_device", "new_recovery_code", "peek_code", "get_devices", "revoke_device", "delete_me", "preview_deletion", "tournament")
+    __slots__ = ("hello", "ping", "rename", "get_profile", "watch_lobby", "create_room", "join_room", "watch_room", "quick_match", "play_bot", "peek_room", "leave", "ready", "rematch", "move", "suggest", "resign", "say", "mute", "draft", "remove_guest", "join_coop", "fire_coop", "link_device", "new_recovery_code", "peek_code", "get_devices", "revoke_device", "delete_me", "preview_deletion", "tournament")
     HELLO_FIELD_NUMBER: _ClassVar[int]
     PING_FIELD_NUMBER: _ClassVar[int]
     RENAME_FIELD_NUMBER: _ClassVar[int]
@@ -19,6 +19,7 @@ class ClientMessage(_message.Message):
     WATCH_ROOM_FIELD_NUMBER: _ClassVar[int]
     QUICK_MATCH_FIELD_NUMBER: _ClassVar[int]
     PLAY_BOT_FIELD_NUMBER: _ClassVar[int]
+    PEEK_ROOM_FIELD_NUMBER: _ClassVar[int]
     LEAVE_FIELD_NUMBER: _ClassVar[int]
     READY_FIELD_NUMBER: _ClassVar[int]
     REMATCH_FIELD_NUMBER: _ClassVar[int]
@@ -49,6 +50,7 @@ class ClientMessage(_message.Message):
     watch_room: RoomKey
     quick_match: QuickMatch
     play_bot: PlayBot
+    peek_room: Code
     leave: Empty
     ready: Switch
     rematch: Switch
@@ -69,7 +71,7 @@ class ClientMessage(_message.Message):
     delete_me: Empty
     preview_deletion: Empty
     tournament: TournamentRequest
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Code, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., preview_deletion: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., ping: _Optional[_Union[Empty, _Mapping]] = ..., rename: _Optional[_Union[Rename, _Mapping]] = ..., get_profile: _Optional[_Union[Empty, _Mapping]] = ..., watch_lobby: _Optional[_Union[Switch, _Mapping]] = ..., create_room: _Optional[_Union[CreateRoom, _Mapping]] = ..., join_room: _Optional[_Union[RoomKey, _Mapping]] = ..., watch_room: _Optional[_Union[RoomKey, _Mapping]] = ..., quick_match: _Optional[_Union[QuickMatch, _Mapping]] = ..., play_bot: _Optional[_Union[PlayBot, _Mapping]] = ..., peek_room: _Optional[_Union[Code, _Mapping]] = ..., leave: _Optional[_Union[Empty, _Mapping]] = ..., ready: _Optional[_Union[Switch, _Mapping]] = ..., rematch: _Optional[_Union[Switch, _Mapping]] = ..., move: _Optional[_Union[Move, _Mapping]] = ..., suggest: _Optional[_Union[Empty, _Mapping]] = ..., resign: _Optional[_Union[Empty, _Mapping]] = ..., say: _Optional[_Union[Say, _Mapping]] = ..., mute: _Optional[_Union[Switch, _Mapping]] = ..., draft: _Optional[_Union[Move, _Mapping]] = ..., remove_guest: _Optional[_Union[Empty, _Mapping]] = ..., join_coop: _Optional[_Union[JoinCoop, _Mapping]] = ..., fire_coop: _Optional[_Union[CoopShot, _Mapping]] = ..., link_device: _Optional[_Union[LinkDevice, _Mapping]] = ..., new_recovery_code: _Optional[_Union[Code, _Mapping]] = ..., peek_code: _Optional[_Union[Code, _Mapping]] = ..., get_devices: _Optional[_Union[Empty, _Mapping]] = ..., revoke_device: _Optional[_Union[DeviceId, _Mapping]] = ..., delete_me: _Optional[_Union[Empty, _Mapping]] = ..., preview_deletion: _Optional[_Union[Empty, _Mapping]] = ..., tournament: _Optional[_Union[TournamentRequest, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
     __slots__ = ("welcome", "error", "pong", "profile", "lobby", "room", "left", "suggestion", "coop", "announcement", "device_link", "recovery_code", "code_owner", "devices", "deletion", "refresh", "tournament")

@@ -219,6 +219,19 @@ class GuestTests(RoomsTestCase):
         self.bob.send(joinRoom=self.key)
         self.assertEqual((self.ann.room["muted"], said(self.bob)), (False, ["for anyone"]))
 
+    def test_a_mute_outlasts_the_seat_of_whoever_set_it(self):
+        self.ann.send(say={"text": "rude"})
+        self.eve.send(mute={})
+        self.eve.hang_up()
+        self.world.wait(30)
+        eve = self.world.resume(self.eve)
+        eve.send(joinRoom=self.key)
+        self.assertEqual((eve.room["muted"], said(eve), self.ann.room["muted"]), (True, [], False))
+
+    def test_a_room_can_be_looked_for_without_entering_it(self):
+        self.assertEqual(self.bob.send(peekRoom={"code": self.ann.code.lower()}), [])
+        self.assertEqual(self.bob.refusal(peekRoom={"code": "222222"}), "no_such_room")
+
     def test_muting_an_empty_seat_mutes_whoever_takes_it(self):
         self.eve.send(leave={})
         self.ann.send(mute={})

@@ -3,12 +3,15 @@
 // The second half of a double tap comes this soon after the first, and this close to it.
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 40;
+// On a board it may be meant for the next square, unless it has barely crossed the line between.
+const SAME_SPOT_PX = 12;
 // A press this soon after the screen changed was aimed at what was there before.
 const REACTION_MS = 400;
 
 /** @type {MouseEvent | undefined} */
 let previous;
-let changedAt = -Infinity;
+/** @type {Map<Node, number>} When each part of the page last changed by itself. */
+const changes = new Map();
 
 /** Keys are covered too, since Enter and Space make a click. */
 export function guardPresses() {
@@ -17,9 +20,13 @@ export function guardPresses() {
   addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || allowRepeat(), true);
 }
 
-/** Call when what is under the player's finger has changed without their asking. */
-export function holdPresses() {
-  changedAt = performance.now();
+/**
+ * Call when what is under the player's finger has changed without their asking.
+ * @param {Node} area The part of the page that has.
+ */
+export function holdPresses(area = document) {
+  for (const old of changes.keys()) if (!old.isConnected) changes.delete(old);
+  changes.set(area, performance.now());
 }
 
 /** Call from a click's handler if a quick second press is what the control is for. */
@@ -49,12 +56,17 @@ function keepFocus(press) {
 
 /** @param {MouseEvent} press */
 function isStray({ target, timeStamp, clientX, clientY }) {
-  // The difference is negative for a press that had to wait while the screen was changing.
-  if (Math.abs(timeStamp - changedAt) < REACTION_MS) return true;
+  for (const [area, changedAt] of changes) {
+    // The difference is negative for a press that had to wait while the screen was changing.
+    const tooSoon = Math.abs(timeStamp - changedAt) < REACTION_MS;
+    if (tooSoon && area.contains(/** @type {Node} */ (target))) return true;
+  }
   if (!previous || timeStamp - previous.timeStamp >= DOUBLE_TAP_MS) return false;
+  const distance = Math.hypot(clientX - previous.clientX, clientY - previous.clientY);
   const board = boardOf(target);
-  if (board && board === boardOf(previous.target)) return target === previous.target;
-  return Math.hypot(clientX - previous.clientX, clientY - previous.clientY) < DOUBLE_TAP_PX;
+  if (board && board === boardOf(previous.target))
+    return target === previous.target || distance < SAME_SPOT_PX;
+  return distance < DOUBLE_TAP_PX;
 }
 
 /** @param {EventTarget | null} target */

@@ -153,7 +153,7 @@
  * @property {boolean} snapshot
  * @property {CoopWin} [win]
  * @property {string} you Only in the snapshot that answers joining.
- * @property {{ win?: CoopWin, counted: boolean, finisher: string, cancelled: boolean }} [previous]
+ * @property {{ win?: CoopWin, counted: boolean, cancelled: boolean }} [previous]
  */
 
 /**
@@ -168,6 +168,8 @@
  * @property {Move} [suggestion]
  * @property {Coop} [coop]
  * @property {{ text: string }} [announcement]
+ * @property {{ endedSeason: string }} [refresh]
+ * @property {{ erasedCoopNames: string[], keptCoopNames: string[] }} [deletion]
  * @property {DeviceLink} [deviceLink]
  * @property {{ code: string }} [recoveryCode]
  * @property {CodeOwner} [codeOwner]

@@ -36,6 +36,8 @@ import {
  * @property {undefined} dismissal `session.dismissal` has been set, or cleared.
  * @property {string} renamed By the operator, or from another tab or device.
  * @property {string} announcement
+ * @property {string} seasonEnded Its name.
+ * @property {undefined} stale Names or records have changed, so what was fetched may be untrue.
  * @property {Devices} devices
  * @property {Profile} profile
  * @property {Lobby} lobby
@@ -49,6 +51,8 @@ const DISMISSING = ["kicked", "banned", ...FORGETTING];
 const NAME_REFUSALS = ["bad_name", "banned_name"];
 /** @type {(keyof Events)[]} */
 const CHANGES = ["online", "room", "left", "profile", "devices", "tournament"];
+// All pages hear of a change at once, and should not all ask about it at once.
+const STALE_SPREAD_MS = 1500;
 const SIGNED_OUT = { code: "revoked", message: "It was signed out in another tab." };
 const FORGOTTEN =
   "This device was signed out, or its player was removed or expired. You are starting afresh.";
@@ -97,6 +101,7 @@ const firstAttempt = new Promise((resolve) => {
 });
 let refusedFor = "";
 let renaming = 0;
+let staleTimer = 0;
 /** @type {{ code: string, path: string, settle: (refusal?: Refusal) => void } | undefined} */
 let claim;
 
@@ -114,6 +119,7 @@ const socket = connect({
 export const reconnectNow = socket.check;
 
 if (!session.dismissal) socket.restart();
+on("stale", () => request({ getProfile: {} }));
 onRemembered("token", followOtherTabs);
 // A page that the browser kept for the Back button has heard nothing meanwhile.
 addEventListener("pageshow", followOtherTabs);
@@ -279,6 +285,7 @@ async function greet() {
     claim = undefined;
     settle(error);
   }
+  const isReturning = Boolean(session.device);
   const error = await introduce();
   if (error) {
     if (error !== OFFLINE.error) refusedFor = error.message;
@@ -286,8 +293,18 @@ async function greet() {
   }
   session.online = true;
   emit("online", undefined);
+  // Any news of a change was missed while there was no connection.
+  if (isReturning) markStale();
   request({ getProfile: {} });
   return true;
+}
+
+function markStale() {
+  if (staleTimer) return;
+  staleTimer = setTimeout(() => {
+    staleTimer = 0;
+    emit("stale", undefined);
+  }, Math.random() * STALE_SPREAD_MS);
 }
 
 /** @param {NonNullable<ServerMessage["welcome"]>} welcome */
@@ -336,6 +353,9 @@ function receive(message, awaited) {
   else if (devices) {
     session.devices = devices;
     emit("devices", devices);
+  } else if (message.refresh) {
+    if (message.refresh.endedSeason) emit("seasonEnded", message.refresh.endedSeason);
+    markStale();
   } else if (announcement) emit("announcement", announcement.text);
   else if (error && DISMISSING.includes(error.code)) dismiss(error);
   else if (error && !awaited) emit("trouble", error.message);

@@ -1,3 +1,15 @@
+const BRIEF_NAME_LENGTH = 12;
+
+/**
+ * A name cut short, for a sentence whose other words must stay in sight on a phone.
+ * @param {string} name
+ */
+export function briefName(name) {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  if (letters.length <= BRIEF_NAME_LENGTH + 2) return name;
+  return `${letters.slice(0, BRIEF_NAME_LENGTH).join("").trimEnd()}…`;
+}
+
 /** @param {string} word */
 export function capitalised(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);

@@ -3,14 +3,12 @@
 import { announce } from "../core/announce.js";
 import { button, card, fill, h, isFocusLost, setText } from "../core/dom.js";
 import { holdPresses } from "../core/presses.js";
-import { on, request, session, whenOnline } from "../core/session.js";
+import { on, whenOnline } from "../core/session.js";
 import { play } from "../core/sound.js";
 import { labelOf, sameSquare } from "../core/squares.js";
-import { recall, remember } from "../core/storage.js";
 import { setTitle } from "../core/title.js";
 import { counted } from "../core/words.js";
 import { createAim } from "../widgets/aim.js";
-import { postBulletin } from "../widgets/bulletin.js";
 import { createCrew } from "../widgets/crew.js";
 import { createFeed } from "../widgets/feed.js";
 import { victoryBunting } from "../widgets/flags.js";
@@ -21,6 +19,7 @@ import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
 import { createTicker } from "../widgets/ticker.js";
 import { toast } from "../widgets/toast.js";
 import { act } from "./actions.js";
+import { attendCoop, joinCrew } from "./coop-seat.js";
 import { nameQuestion, present } from "./prompts.js";
 
 /**
@@ -31,8 +30,6 @@ import { nameQuestion, present } from "./prompts.js";
 
 // On narrower squares a tap only aims, since it may land on a neighbour.
 const FINGER_PIXELS = 24;
-// The storage key for the number of the game in play, to ask after a drop how it ended.
-const LAST_GAME = "coop-game";
 
 /** @type {Record<string, Look>} */
 const LOOKS = {
@@ -84,7 +81,7 @@ export function coopScreen({ signal }) {
   }
 
   async function join() {
-    const { error } = await request({ joinCoop: { lastGame: Number(recall(LAST_GAME)) } });
+    const { error } = await joinCrew();
     if (!error || signal.aborted) return;
     if (error.code === "offline") toast(error.message);
     else
@@ -122,7 +119,7 @@ export function coopScreen({ signal }) {
   /** @param {Coop} next */
   function show(next) {
     const focused = document.activeElement;
-    const { columns, snapshot, win, previous } = next;
+    const { columns, snapshot, win } = next;
     if (!layout.isConnected) fill(element, layout);
     if (!board || next.game !== game?.game || next.board.length !== game.board.length) {
       const rows = next.board.length / columns;
@@ -149,8 +146,6 @@ export function coopScreen({ signal }) {
     );
     if (!snapshot) narrate(next.log);
     showWin(win);
-    if (previous) postBulletin(missedEnding(previous));
-    remember(LAST_GAME, win ? "" : String(next.game));
     game = next;
     if (isFocusLost(focused)) board.focus();
   }
@@ -185,22 +180,8 @@ export function coopScreen({ signal }) {
   addEventListener("resize", () => game && paint(game), { signal });
   // Once the screen is on the page, where it can take the focus.
   queueMicrotask(() => whenOnline(arrive, signal));
-  signal.addEventListener("abort", () => {
-    if (!session.dismissal) remember(LAST_GAME, "");
-    request({ joinCoop: { off: true } });
-  });
+  attendCoop(signal);
   return element;
-}
-
-/**
- * What became of a game whose end the player did not see.
- * @param {NonNullable<Coop["previous"]>} previous
- */
-function missedEnding({ win, counted: shared, finisher, cancelled }) {
-  if (cancelled) return "The operator ended your last co-op game, with no winner.";
-  if (!win) return "Your last game is over, and the server no longer knows how it ended.";
-  const share = shared ? `You got ${counted(win.points, "point")}.` : "It did not count for you.";
-  return `${finisher} won the game for the crew while you were away. ${share}`;
 }
 
 /** @param {CoopOpening} shot */

@@ -1,5 +1,5 @@
-import { codeIn } from "../core/codes.js";
 import { art, button, card, field, form, h } from "../core/dom.js";
+import { pathIn } from "../core/links.js";
 import { navigate } from "../core/router.js";
 import { createTournamentCard } from "../tournament/home-card.js";
 import { codeInput } from "../widgets/code-input.js";
@@ -68,9 +68,8 @@ function masthead() {
 function joinForm(asNamed) {
   const input = codeInput();
   function join() {
-    const code = codeIn(input.value);
-    const way = /\/(watch|tournament|projector)\//.exec(input.value)?.[1] ?? "room";
-    if (code) navigate(`${way}/${code}`);
+    const path = pathIn(input.value);
+    if (path) navigate(path);
     else toast("Type the room’s code first: six letters and digits.");
   }
   return form(

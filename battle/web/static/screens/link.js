@@ -1,6 +1,7 @@
 /** Makes this device another one's player, by a link, its code or a recovery code. */
 
 import { button, field, form, h } from "../core/dom.js";
+import { deviceCodeIn } from "../core/links.js";
 import { holdPresses } from "../core/presses.js";
 import { currentPath, urlOf } from "../core/router.js";
 import { becomeOwnerOf, request, session, unfinishedRoom, whenOnline } from "../core/session.js";
@@ -12,7 +13,6 @@ import { act } from "./actions.js";
 import { hasOtherWayIn } from "./devices.js";
 import { present } from "./prompts.js";
 
-const IN_LINK = /#link=([\w-]*)/i;
 const STORAGE_KEY = "battleship.v1.code";
 
 /** The code that this screen is asking about. It outlasts a reload, but not the screen. */
@@ -35,7 +35,7 @@ function setPending(code) {
 
 /** Moves a link's secret out of the address bar and the history, and turns to this screen. */
 export function takeLinkCode() {
-  const code = IN_LINK.exec(location.hash)?.[1];
+  const code = deviceCodeIn(location.href);
   if (code !== undefined) {
     setPending(code);
     history.replaceState(history.state, "", urlOf("link"));
@@ -51,7 +51,7 @@ export function linkScreen({ signal }) {
   function askForCode() {
     const input = codeInput({ required: true });
     async function answer() {
-      const code = IN_LINK.exec(input.value)?.[1] ?? input.value;
+      const code = deviceCodeIn(input.value) ?? input.value;
       const { codeOwner } = await act({ peekCode: { code } });
       if (codeOwner) offer(code, codeOwner);
     }

@@ -164,11 +164,14 @@ export function createMatch(config, first, signal) {
       room = next;
       scene = sceneOf(config, room);
       const entries = sent.match?.log ?? [];
+      // The log's lines hold the players' names.
+      const renamed = room.seats.some(({ name }, seat) => name !== before.seats[seat].name);
+      const lines = renamed ? match().log : entries;
       table.update(scene);
       /** @param {LogEntry} entry */
       const lineOf = (entry) => entryLine(scene, entry);
-      log.add(entries.map(lineOf), sent.snapshot);
-      ticker.add(entries, lineOf, sent.snapshot);
+      log.add(lines.map(lineOf), sent.snapshot || renamed);
+      ticker.add(lines, lineOf, sent.snapshot || renamed);
       const occasion = room.fixture ? `Round ${room.fixture.round}` : capitalised(room.rules);
       const terms = `${occasion} · ${isRated(room) ? "rated" : "unrated"}`;
       setText(audience, room.spectators ? `${terms}\n${room.spectators} watching` : terms);

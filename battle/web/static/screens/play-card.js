@@ -37,6 +37,9 @@ export function playCard(config, nameField, asNamed) {
   });
   const password = h("input", {
     autocomplete: "off",
+    // The guest types it into a password field, which a phone neither capitalises nor corrects.
+    autocapitalize: "none",
+    autocorrect: "off",
     spellcheck: "false",
     maxlength: config.maxPasswordLength,
     placeholder: "Optional",

@@ -1,7 +1,7 @@
 import { button, fill, h, setAvailable, setText, unseen } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 import { on, session } from "../core/session.js";
-import { duration } from "../core/words.js";
+import { briefName, duration } from "../core/words.js";
 import { subject } from "../games/game.js";
 import { createWayBack } from "../tournament/way-back.js";
 import { dataTable } from "../widgets/data-table.js";
@@ -128,7 +128,7 @@ export function createResult(config, finished, scene, signal) {
      * @param {Scene} now Names and ratings may change after the end.
      */
     update(room, now) {
-      setText(heading, ending(now));
+      setText(heading, ending({ ...now, names: now.names.map(briefName) }));
       for (const [column, seat] of seats.entries()) setText(names[column], subject(now, seat));
       fill(ratingLine, ...ratingNews(config, room));
       if (you === undefined) return;

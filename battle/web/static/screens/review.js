@@ -2,7 +2,7 @@ import { api } from "../core/api.js";
 import { art, button, card, fill, h, setAvailable, setText } from "../core/dom.js";
 import { allowRepeat } from "../core/presses.js";
 import { urlOf } from "../core/router.js";
-import { ownRoom } from "../core/session.js";
+import { on, ownRoom } from "../core/session.js";
 import { setTitle } from "../core/title.js";
 import { briefMoment, capitalised, duration } from "../core/words.js";
 import { lookUp } from "../games/registry.js";
@@ -30,10 +30,23 @@ const HEAT_LEGEND =
 export function reviewScreen({ config, argument, signal }) {
   setTitle("Review");
   const element = h("div", { class: "page" }, notice("Opening the logbook…"));
-  api(`matches/${argument}`).then(
-    (replay) => signal.aborted || fill(element, createReview(config, argument, replay)),
-    (error) => fill(element, deadEnd("Not in the logbook", error.message)),
-  );
+  let shownNames = "";
+
+  /** Nothing of a finished match can change but its players' names. */
+  async function load() {
+    /** @type {Replay | Error} */
+    const replay = await api(`matches/${argument}`).catch((error) => error);
+    if (signal.aborted) return;
+    if (replay instanceof Error) {
+      if (!shownNames) fill(element, deadEnd("Not in the logbook", replay.message));
+    } else if (JSON.stringify(replay.seats) !== shownNames) {
+      shownNames = JSON.stringify(replay.seats);
+      fill(element, createReview(config, argument, replay));
+    }
+  }
+
+  load();
+  on("stale", load, signal);
   return element;
 }
 

@@ -1,6 +1,5 @@
 /** Gets the visitor into the room that the address names, and keeps them there. */
 
-import { codeIn } from "../core/codes.js";
 import { button, fill, h } from "../core/dom.js";
 import { holdPresses } from "../core/presses.js";
 import { navigate } from "../core/router.js";
@@ -45,13 +44,8 @@ export const watchScreen = (visit) => enterRoom(visit, "watch");
  * @param {Visit} visit
  * @param {"room" | "watch"} way
  */
-function enterRoom({ config, argument, signal }, way) {
-  const code = codeIn(argument);
+function enterRoom({ config, argument: code, signal }, way) {
   const element = h("div", { class: "page" }, notice("Coming alongside…"));
-  if (code !== argument) {
-    queueMicrotask(() => navigate(code && `${way}/${code}`, { replace: true }));
-    return element;
-  }
   /** @type {ReturnType<typeof createRoomView> | null} */
   let view = null;
   /** @type {Room | undefined} */
@@ -96,6 +90,14 @@ function enterRoom({ config, argument, signal }, way) {
     if (signal.aborted || session.room?.code === code || element.querySelector(".notice form"))
       return;
     if (way === "watch" || isIntroduced()) askToEnter();
+    else askForName();
+  }
+
+  /** Only once the room is known to be there. */
+  async function askForName() {
+    const { error } = await request({ peekRoom: { code } });
+    if (signal.aborted) return;
+    if (error) refuse(error);
     else showOutside(nameQuestion(`room ${code}`, signal, askToEnter));
   }
 

@@ -1,8 +1,6 @@
 /** Shows the tournament that the address names. */
 
-import { codeIn } from "../core/codes.js";
 import { fill, h } from "../core/dom.js";
-import { navigate } from "../core/router.js";
 import { on, session, whenOnline } from "../core/session.js";
 import { setTitle } from "../core/title.js";
 import { present } from "../screens/prompts.js";
@@ -24,13 +22,8 @@ export const projectorScreen = (visit) => liveScreen(visit, "projector");
  * @param {Visit} visit
  * @param {"tournament" | "projector"} way
  */
-function liveScreen({ config, argument, signal }, way) {
-  const id = codeIn(argument);
+function liveScreen({ config, argument: id, signal }, way) {
   const element = h("div", { class: "page" }, notice("Coming alongside…"));
-  if (id !== argument) {
-    queueMicrotask(() => navigate(id && `${way}/${id}`, { replace: true }));
-    return element;
-  }
   /** @type {ReturnType<typeof createPage> | undefined} */
   let page;
 

@@ -1,13 +1,15 @@
 import { announce } from "../core/announce.js";
 import { button, card, form, h } from "../core/dom.js";
+import { session } from "../core/session.js";
+import { briefName } from "../core/words.js";
 import { createFeed } from "./feed.js";
 import { toast } from "./toast.js";
 
-/** @import { ChatLine, Room } from "../core/protocol.js" */
+/** @import { ChatLine, Refusal, Room } from "../core/protocol.js" */
 
 /**
  * @param {number} maxLength
- * @param {(message: object) => Promise<{ error?: unknown }>} send
+ * @param {(message: object) => Promise<{ error?: Refusal }>} send
  */
 export function createChat(maxLength, send) {
   const feed = createFeed("Chat messages", "No signals yet. Say hello.");
@@ -25,12 +27,29 @@ export function createChat(maxLength, send) {
     "small corner",
   );
 
+  /**
+   * A line that is back in the box since the connection dropped, and may yet prove delivered.
+   * @type {{ text: string, timesSaid: number } | undefined}
+   */
+  let doubtful;
+
   async function say() {
     const text = input.value;
     if (!text.trim()) return;
     input.value = "";
+    const line = { text, timesSaid: timesSaid(text) };
     const { error } = await send({ say: { text } });
-    if (error) input.value = text + input.value;
+    if (!error) return;
+    input.value = text + input.value;
+    doubtful = error.code === "offline" ? line : undefined;
+    settleDoubt();
+  }
+
+  function settleDoubt() {
+    if (!doubtful || timesSaid(doubtful.text) <= doubtful.timesSaid) return;
+    if (input.value.startsWith(doubtful.text))
+      input.value = input.value.slice(doubtful.text.length);
+    doubtful = undefined;
   }
 
   const composer = form("inline", say, input, h("button", { class: "button" }, "Send"));
@@ -45,16 +64,27 @@ export function createChat(maxLength, send) {
       mute.ariaPressed = String(muted);
       mute.hidden = seats.length < 2;
       feed.add(chat.map(render), snapshot);
+      settleDoubt();
       if (snapshot || !chat.length) return;
       // On a phone the chat lies below the boards.
       const outOfSight = feed.element.getBoundingClientRect().top > innerHeight;
       for (const { name, text } of chat.filter((line) => !line.yours)) {
-        const told = `${name} says: ${text}`;
-        if (outOfSight) toast(told, "aside");
-        else announce(told);
+        if (outOfSight) toast(`${briefName(name)}: ${text}`, "aside");
+        else announce(`${name} says: ${text}`);
       }
     },
   };
+}
+
+/**
+ * How often the reader has said this in the room.
+ * @param {string} text
+ */
+function timesSaid(text) {
+  // The server tidies a line's spaces and accents.
+  const gist = (/** @type {string} */ line) => line.normalize().replace(/[\s\p{C}]/gu, "");
+  const lines = session.room?.chat ?? [];
+  return lines.filter((line) => line.yours && gist(line.text) === gist(text)).length;
 }
 
 /** @param {ChatLine} line */

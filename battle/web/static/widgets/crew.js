@@ -27,7 +27,10 @@ export function createCrew() {
       reader = you || reader;
       setText(headcount, `${figure(players)} playing`);
       // In a large crew the reader may be among those whom the server does not name.
-      const shown = [...new Set([reader, ...names])].filter(Boolean).slice(0, players);
+      const isPlaying = names.includes(reader) || names.length < players;
+      const shown = [...new Set([isPlaying ? reader : "", ...names])]
+        .filter(Boolean)
+        .slice(0, players);
       const others = players - shown.length;
       fill(list, ...shown.map(member), others > 0 && h("li", {}, `and ${figure(others)} more`));
     },

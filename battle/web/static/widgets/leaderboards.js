@@ -1,7 +1,7 @@
 import { api } from "../core/api.js";
 import { card, field, fill, h } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
-import { session } from "../core/session.js";
+import { on, session } from "../core/session.js";
 import { recall } from "../core/storage.js";
 import { every } from "../core/timers.js";
 import { GAMES } from "../games/registry.js";
@@ -74,11 +74,13 @@ export function createLeaderboards({ matchesToRank }, signal) {
     return rated.entries.length ? rated : read("people");
   }
 
+  /** @returns {Promise<void>} */
   async function load() {
     const asked = ++latest;
     kind.element.hidden = game.value() === COOP;
     const answer = await readChosen().catch((/** @type {Error} */ error) => error);
     if (asked !== latest) return;
+    if (answer instanceof Error && season.dropPunctuation()) return load();
     if (answer instanceof Error) return show(h("p", { class: "empty" }, answer.message));
     const { tableName, entries } = answer;
     kind.show(tableName);
@@ -109,6 +111,7 @@ export function createLeaderboards({ matchesToRank }, signal) {
   }
 
   every(REFRESH_MS, refresh, signal);
+  on("stale", refresh, signal);
   document.addEventListener("visibilitychange", refresh, { signal });
   const element = card(
     "Leaderboards",
@@ -127,6 +130,7 @@ export function createLeaderboards({ matchesToRank }, signal) {
  */
 function createSeasonField(onChange) {
   let chosen = new URLSearchParams(location.search).get("season")?.trim() ?? "";
+  let isKnown = false;
   const select = h("select", { change });
   const element = field("Season", select);
 
@@ -140,6 +144,7 @@ function createSeasonField(onChange) {
   /** @param {string[]} seasons */
   function offer(seasons) {
     chosen = seasons.find((name) => name.toLowerCase() === chosen.toLowerCase()) ?? chosen;
+    isKnown = seasons.includes(chosen);
     const names = [...new Set(["", ...seasons, chosen])];
     element.hidden = names.length === 1;
     if (names.join() !== [...select.options].map(({ value }) => value).join())
@@ -147,8 +152,15 @@ function createSeasonField(onChange) {
     select.value = chosen;
   }
 
+  /** A link may have picked some up from its sentence. Tells whether there was any. */
+  function dropPunctuation() {
+    const before = chosen;
+    if (!isKnown) chosen = chosen.replace(/\p{P}+$/u, "");
+    return chosen !== before;
+  }
+
   offer([]);
-  return { element, offer, value: () => chosen };
+  return { element, offer, dropPunctuation, value: () => chosen };
 }
 
 /**

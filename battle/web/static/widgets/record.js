@@ -1,3 +1,4 @@
+import { api } from "../core/api.js";
 import { card, fill, h } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 import { on, request, session, whenOnline } from "../core/session.js";
@@ -14,10 +15,23 @@ import { ratingChange } from "./badges.js";
 export function createRecord(signal) {
   const body = h("div", { class: "stack" });
   let shown = "";
+  /** @type {{ wins: number, points: number } | undefined} */
+  let coop;
+  let coopName = "";
+
+  /** The co-op game keeps its records apart, by name. */
+  async function loadCoop() {
+    const name = session.name;
+    coopName = name;
+    const query = new URLSearchParams({ name });
+    const answer = await api(`coop-record?${query}`).catch(() => null);
+    if (answer && name === coopName) coop = answer.wins ? answer : undefined;
+    show();
+  }
 
   function show() {
     const { records = [], matches = [] } = session.profile ?? {};
-    const latest = JSON.stringify([records, matches]);
+    const latest = JSON.stringify([records, matches, coop]);
     if (latest === shown) return;
     shown = latest;
     const past = h(
@@ -25,16 +39,25 @@ export function createRecord(signal) {
       { class: "rows", "aria-label": "Past matches" },
       ...matches.map(pastMatch),
     );
+    const none = coop ? "No duels or Gomoku yet." : "No matches yet.";
     const empty = h(
       "p",
       { class: "empty" },
-      "No matches yet. Each one you finish is kept here, to review.",
+      `${none} Each one you finish is kept here, to review.`,
     );
-    fill(body, ...records.map(totals), h("div", { class: "scroller" }, past, empty));
+    fill(
+      body,
+      ...records.map(totals),
+      coop && fact("Co-op", `${counted(coop.wins, "win")} · ${counted(coop.points, "point")}`),
+      h("div", { class: "scroller" }, past, empty),
+    );
   }
 
   on("profile", show, signal);
-  // An opponent may have been renamed or removed, or a season ended, since it was last sent.
+  on("profile", () => session.name === coopName || loadCoop(), signal);
+  on("coop", ({ win }) => win && loadCoop(), signal);
+  on("stale", loadCoop, signal);
+  // An opponent may have chosen another name since the profile was last sent.
   whenOnline(() => request({ getProfile: {} }), signal);
   show();
   return card("Your record", "record stack", body);
@@ -57,7 +80,15 @@ export function tally({ game, wins, losses, draws, score, captures }) {
 /** @param {Totals} record */
 function totals(record) {
   const heading = `${GAMES[record.game]?.title} against ${record.againstBots ? "bots" : "people"}`;
-  return h("p", { class: "fact" }, h("small", {}, heading), " ", h("b", {}, tally(record)));
+  return fact(heading, tally(record));
+}
+
+/**
+ * @param {string} heading
+ * @param {string} figures
+ */
+function fact(heading, figures) {
+  return h("p", { class: "fact" }, h("small", {}, heading), " ", h("b", {}, figures));
 }
 
 /**

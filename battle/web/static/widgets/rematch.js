@@ -1,3 +1,5 @@
+import { briefName } from "../core/words.js";
+
 /**
  * Where a rematch stands, or "" if nobody has asked for one.
  * @param {import("../core/protocol.js").Seat[]} seats
@@ -5,8 +7,8 @@
  */
 export function rematchNews(seats, you) {
   const other = seats[1 - you];
-  if (other.left) return `${other.name} has left.`;
-  if (seats[you].ready)
-    return `Waiting for ${other.name} to ${other.ready ? "come back" : "accept"}.`;
-  return other.ready && !other.bot ? `${other.name} wants a rematch.` : "";
+  const name = briefName(other.name);
+  if (other.left) return `${name} has left.`;
+  if (seats[you].ready) return `Waiting for ${name} to ${other.ready ? "come back" : "accept"}.`;
+  return other.ready && !other.bot ? `${name} wants a rematch.` : "";
 }

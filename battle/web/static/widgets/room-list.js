@@ -1,10 +1,14 @@
-import { button, fill, h, setText, uniqueId } from "../core/dom.js";
+import { button, fill, h, setAvailable, setText, uniqueId } from "../core/dom.js";
+import { holdPresses } from "../core/presses.js";
 import { on, ownRoom, request, whenOnline } from "../core/session.js";
 import { capitalised, figure, shortTime } from "../core/words.js";
 import { nameBadges } from "./badges.js";
 import { playerFlag } from "./flags.js";
 
 /** @import { Listing, Lobby } from "../core/protocol.js" */
+
+// How long a room that has gone keeps its place above others.
+const CLOSED_ROW_MS = 5000;
 
 /**
  * The public rooms, live.
@@ -17,22 +21,42 @@ export function createRoomList(signal, go) {
   /** @type {Map<string, ReturnType<typeof createRow>>} */
   const rows = new Map();
 
+  let closingGaps = false;
+
   /**
    * Rows stay where they are, so that none moves from under a finger or loses the focus.
    * @param {Lobby} lobby
    */
   function show(lobby) {
     setText(online, `${figure(lobby.online)} online`);
-    for (const [code, row] of rows) {
-      if (lobby.rooms.some((listing) => listing.code === code)) continue;
-      row.element.remove();
-      rows.delete(code);
-    }
+    for (const [code, row] of rows)
+      if (!lobby.rooms.some((listing) => listing.code === code)) row.close();
     for (const listing of lobby.rooms) {
       const row = rows.get(listing.code) ?? createRow(listing, go);
       if (!rows.has(listing.code)) list.append(row.element);
       rows.set(listing.code, row);
       row.update(listing);
+    }
+    const all = [...rows];
+    removeClosed(all.slice(all.findLastIndex(([, row]) => !row.isClosed()) + 1));
+    if (closingGaps || ![...rows.values()].some((row) => row.isClosed())) return;
+    closingGaps = true;
+    setTimeout(closeGaps, CLOSED_ROW_MS);
+  }
+
+  /** All at once, so that a busy list holds presses for only a small part of the time. */
+  function closeGaps() {
+    closingGaps = false;
+    removeClosed([...rows]);
+    holdPresses(list);
+  }
+
+  /** @param {[string, ReturnType<typeof createRow>][]} candidates */
+  function removeClosed(candidates) {
+    for (const [code, row] of candidates) {
+      if (!row.isClosed()) continue;
+      row.element.remove();
+      rows.delete(code);
     }
   }
 
@@ -51,16 +75,27 @@ export function createRoomList(signal, go) {
  * @param {Listing} first
  * @param {(path: string) => void} go
  */
-function createRow({ code, names }, go) {
-  const [who, details] = [h("b", { id: uniqueId() }), h("small")];
+function createRow({ code }, go) {
+  const [flag, who, details] = [h("span"), h("b", { id: uniqueId() }), h("small")];
   let path = "";
-  const action = button("", () => go(path), "small");
+  const action = button("", () => path && go(path), "small");
   action.setAttribute("aria-describedby", who.id);
   return {
-    element: h("li", {}, playerFlag(names[0]), h("div", {}, who, details), action),
+    element: h("li", {}, flag, h("div", {}, who, details), action),
+    isClosed: () => !path,
+
+    /** The row keeps its texts, since a change of height would move those below. */
+    close() {
+      path = "";
+      action.classList.remove("gold");
+      setAvailable(action, false);
+      setText(action, "Gone");
+    },
 
     /** @param {Listing} listing */
     update({ rules, phase, names, spectators, hostAway, terms }) {
+      setAvailable(action, true);
+      fill(flag, playerFlag(names[0]));
       const open = phase === "WAITING";
       const yours = ownRoom()?.code === code;
       path = `${open || yours ? "room" : "watch"}/${code}`;

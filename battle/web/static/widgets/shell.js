@@ -55,6 +55,9 @@ export function createShell() {
     withdrawRefusal();
   });
   on("announcement", (text) => postBulletin(text, "Announcement"));
+  on("seasonEnded", (name) =>
+    postBulletin(`${name}. Records and ratings start afresh.`, "Season ended"),
+  );
   let takeDownName = () => {};
   on("dismissal", () => {
     offline.remove();

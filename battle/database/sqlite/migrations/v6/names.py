@@ -69,8 +69,11 @@ def _room(text: str, played: dict[int, str]) -> str:
     for line in room["chat"]:
         del line["name"]
         line.update({key: leaver for key in ("author", "to") if line[key] == "gone"})
-    for seat in room["seats"]:
-        seat["muted"] = [leaver if each == "gone" else each for each in seat["muted"]]
+    room["mutes"] = [
+        (seat["player"], leaver if each == "gone" else each)
+        for seat in room["seats"]
+        for each in seat.pop("muted")
+    ]
     if fixture := room.get("fixture"):
         del fixture["title"]
     return as_text(room)
