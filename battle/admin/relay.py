@@ -1,8 +1,6 @@
 """The operator's orders, carried to every node of several."""
 
-from functools import reduce
-from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from twisted.internet.defer import Deferred, FirstError, gatherResults
 
@@ -10,6 +8,7 @@ from battle.admin import orders as o
 from battle.admin.node import Node
 from battle.common.background import in_background
 from battle.common.refusal import Refusal
+from battle.common.unions import any_kind_of
 from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.cluster.frames import Message
 from battle.matches.cluster.mesh import HERE, Mesh, MeshEvent, Unanswered
@@ -18,14 +17,9 @@ from battle.web.sockets.coop_relay import FarTable, no_coop_node
 # An order may have to rewrite the co-op log.
 ANSWER_SECONDS = 30
 
-if TYPE_CHECKING:
-    AnyOrder = o.Order
-else:
-    AnyOrder = reduce(or_, o.Order.__subclasses__())
-
 
 class Obey(Message, frozen=True, tag="obey"):
-    order: AnyOrder
+    order: any_kind_of(o.Order)  # type: ignore[valid-type]
 
 
 class OrderRelay:
@@ -34,18 +28,16 @@ class OrderRelay:
         self._mesh = mesh
         self._table = table
         mesh.on(Obey, lambda _, it: node.obey(it.order))
-        # The orders to read these may have been among what was lost.
-        mesh.when(MeshEvent.GREETED, lambda _: in_background(node.obey(o.ReadBans())))
-        mesh.when(MeshEvent.GREETED, lambda _: in_background(node.obey(o.ReadRoster())))
+        # The orders to read them may have been lost, or the database may have been restored.
+        for event in (MeshEvent.GREETED, MeshEvent.ADMITTED):
+            mesh.when(event, self._read_bans_and_roster)
 
     async def broadcast(self, order: o.Order) -> list[Any]:
         """This node's answer comes first."""
         nodes, coop_node = [HERE, *self._mesh.peers], self._coop_node
         if isinstance(order, o.Report):
-            return await self._ask_all(
-                [n for n in nodes if n not in self._mesh.out_of_touch], order
-            )
-        if not self._mesh.serving:
+            nodes = [node for node in nodes if node not in self._mesh.out_of_touch]
+        elif not self._mesh.serving:
             raise Refusal("busy", "This node is not in touch with the others: `status` says why.")
         if isinstance(order, o.ReplaceGame):
             if coop_node is None:
@@ -57,6 +49,10 @@ class OrderRelay:
             first, second = turns if order.new else reversed(turns)
             return await self._ask_all(first, order) + await self._ask_all(second, order)
         return await self._ask_all(nodes, order)
+
+    def _read_bans_and_roster(self, _: int) -> None:
+        for order in (o.ReadBans(), o.ReadRoster()):
+            in_background(self._node.obey(order))
 
     @property
     def _coop_node(self) -> int | None:

@@ -116,27 +116,3 @@ class NewCodes(Request, frozen=True):
 
 class OpenServer(Request, frozen=True):
     pass
-
-
-AnyRequest = (
-    Who
-    | Status
-    | Announce
-    | Kick
-    | AddBan
-    | Unban
-    | ListBans
-    | RenamePerson
-    | Identify
-    | Remove
-    | NewGame
-    | Reload
-    | EndSeason
-    | Backup
-    | ListTournaments
-    | CancelTournament
-    | LoadRoster
-    | ListStudents
-    | NewCodes
-    | OpenServer
-)

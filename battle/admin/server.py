@@ -13,15 +13,16 @@ from twisted.python.failure import Failure
 
 from battle.admin.console import Console
 from battle.admin.people import Ambiguous
-from battle.admin.requests import AnyRequest
+from battle.admin.requests import Request
 from battle.admin.socket_path import FILE_NAME, socket_path
 from battle.common.refusal import Refusal
+from battle.common.unions import any_kind_of
 from battle.wire.envelopes import Plain
 
 # Room for the largest roster.
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
 
-_read_request = msgspec.json.Decoder(AnyRequest).decode
+_read_request = msgspec.json.Decoder(any_kind_of(Request)).decode
 _log = Logger()
 
 

@@ -86,13 +86,15 @@ class SplitTests(OnSeveralNodes):
         self.assertEqual(self.troubled(), [False] * 3)
         self.assertEqual(self.world.on(0).resume(ann).match["id"], bob.match["id"])
 
-    def test_a_stray_node_opens_no_room(self):
+    def test_a_stray_node_welcomes_nobody_and_opens_no_room(self):
+        ann = self.player_in(2)
         self.bus.ends[2].server = "another"
         self.world.wait(2 * LEASE_SECONDS)
-        ann = self.player_in(2)
         ann.post(createRoom={})
+        bob = self.player_in(2)
         self.world.wait(3 * LEASE_SECONDS)
-        self.assertEqual(ann.latest("error")["code"], "busy")
+        self.assertEqual([each.latest("error")["code"] for each in (ann, bob)], ["busy"] * 2)
+        self.assertIsNone(bob.token)
 
     def test_nobody_leaves_because_postgresql_was_away_for_all(self):
         # Nodes that cannot save fall silent, and the first roll comes before they are heard again.

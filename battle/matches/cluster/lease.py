@@ -10,13 +10,14 @@ A new node serves only once it is in touch with the anchor, and one that loses t
 from collections.abc import Sequence
 
 from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from battle.common.refusal import Refusal
 from battle.common.timer import Timer
 from battle.database.postgres.nodes import CLAIMED_AT_ONCE, LEASE_SECONDS, Member, Nodes
 from battle.matches.cluster.bus import Bus
-from battle.matches.cluster.mesh import Mesh, Touch
+from battle.matches.cluster.mesh import Mesh, Touch, Unanswered
 from battle.matches.cluster.owned_rooms import OwnedRooms
 from battle.matches.cluster.owners import Owners
 from battle.matches.lobby.setup import LobbySetup
@@ -68,6 +69,14 @@ class Lease:
         self._next.cancel()
         self._store.write(None, self._nodes.leave)
         self._mesh.leave()
+
+    async def wait_until_serving(self) -> None:
+        # This is time enough for the lease of a dead anchor to end.
+        deadline = self._clock.seconds() + LEASE_SECONDS + REDIAL_SECONDS
+        while not self._mesh.serving:
+            if self._clock.seconds() > deadline:
+                raise Unanswered
+            await deferLater(self._clock, RENEW_SECONDS / 5)
 
     def leads(self) -> bool:
         """The oldest node runs the tournaments. Two at once would only waste work."""
@@ -162,6 +171,6 @@ class Lease:
         if mesh.serving and self._astray_for > LEASE_SECONDS:
             mesh.evict("is not in touch with the others, though they are alive")
         elif anchored and not mesh.serving and not mesh.peers_that_are(Touch.NEW, Touch.MET):
-            mesh.serving = True
+            mesh.admit()
             return True
         return False

@@ -64,6 +64,7 @@ class MeshEvent(Enum):
     TOUCH = "The node has gone out of touch, or is no longer so."
     PARTED = "The node is no longer our peer."
     ROLL = "This node has read the roll."
+    ADMITTED = "This node has found the others, and begins to serve."
     EVICTED = "This node has lost its lease, and all that it knew of the cluster is void."
 
 
@@ -142,6 +143,10 @@ class Mesh:
     def join(self, node: int) -> None:
         self.node = node
         self._beats.start(BEAT_SECONDS, now=False)
+
+    def admit(self) -> None:
+        self.serving = True
+        self._announce(MeshEvent.ADMITTED, HERE)
 
     def leave(self) -> None:
         if self.node is not None:

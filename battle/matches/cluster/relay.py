@@ -1,14 +1,12 @@
 """The RoomLink of several nodes: a command goes to whichever of them owns its room."""
 
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from functools import reduce
-from operator import or_
-from typing import TYPE_CHECKING
 
 from twisted.internet.task import deferLater
 
 from battle.common.refusal import Refusal
+from battle.common.unions import any_kind_of
 from battle.database.postgres.nodes import LEASE_SECONDS, Nodes
 from battle.matches.cluster.connections import ClusterConnections
 from battle.matches.cluster.frames import Message
@@ -37,21 +35,9 @@ _DONE_ALREADY = {
 }
 
 
-def _kinds(base: type[c.Command]) -> Iterator[type[c.Command]]:
-    for kind in base.__subclasses__():
-        yield kind
-        yield from _kinds(kind)
-
-
-if TYPE_CHECKING:
-    AnyCommand = c.Command
-else:
-    AnyCommand = reduce(or_, _kinds(c.Command))
-
-
 class Run(Message, frozen=True, tag="run"):
     code: str
-    command: AnyCommand
+    command: any_kind_of(c.Command)  # type: ignore[valid-type]
 
 
 class RelayedRooms:

@@ -138,6 +138,9 @@ class Session:
         lobby = self._lobby
         if lobby.store.failing:
             raise storage_failed()
+        if lobby.membership:
+            # Until then it would not hear that this device has been signed out, or see any room.
+            await lobby.membership.wait_until_serving()
         fields = as_plain(hello)
         fields.pop("replaces", None)
         player, token = await lobby.players.greet(self._address, **fields)

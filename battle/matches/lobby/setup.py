@@ -61,6 +61,9 @@ class Membership(Protocol):
 
     def stop(self) -> None: ...
 
+    async def wait_until_serving(self) -> None:
+        """Raises a Refusal if this node does not soon find the others."""
+
     def leads(self) -> bool:
         """Whether it is this node that runs the tournaments."""
 
