@@ -198,6 +198,7 @@ class Node:
             "storage": {
                 "dataDir": str(self.setup.data_dir),
                 "failing": [each.path for each in self._savers if each.failing],
+                "faults": [each.fault for each in self._savers if each.failing],
                 "freeBytes": shutil.disk_usage(self.setup.data_dir).free,
             },
         }

@@ -76,7 +76,8 @@ def _status(status: Result) -> Iterator[str]:
         phases = (f"{count:,} {phase}" for phase, count in status["rooms"].items())
         yield f"Rooms:     {', '.join(phases)}"
     storage = status["storage"]
-    health = f"CANNOT WRITE {', '.join(storage['failing'])}" if storage["failing"] else "healthy"
+    faults = map("{} ({})".format, storage["failing"], storage["faults"])
+    health = f"CANNOT WRITE {', '.join(faults)}" if storage["failing"] else "healthy"
     yield f"Storage:   {health}; {storage['freeBytes'] / 1e9:,.1f} GB free in {storage['dataDir']}"
     names = f"{counted(status['names'] or 0, 'name')} on the leaderboard"
     if status["names"] is None:

@@ -37,6 +37,8 @@ class Saver:
         self._awaiting_this_write: list[Deferred[bool]] | None = None
         self._awaiting_next_write: list[Deferred[bool]] = []
         self.failing = False
+        # Why the latest write failed, for the operator.
+        self.fault = ""
         self.on_health_change: Callable[[], None] = lambda: None
 
     def note_change(self, within: float | None = None) -> None:
@@ -76,6 +78,7 @@ class Saver:
     def _finish(self, failure: Failure | None) -> None:
         waiting, self._awaiting_this_write = self._awaiting_this_write or [], None
         if failure is not None:
+            self.fault = failure.getErrorMessage().partition("\n")[0].rstrip(".")
             self._changed = True
             self._timer.set(RETRY_SECONDS)
         if self.failing != (failure is not None):
@@ -93,7 +96,7 @@ class Saver:
             self._log.error(
                 "Cannot write {path}: {reason}. {meanwhile}; trying again every {seconds} s.",
                 path=self.path,
-                reason=failure.getErrorMessage().rstrip("."),
+                reason=self.fault,
                 meanwhile=self._meanwhile,
                 seconds=RETRY_SECONDS,
             )

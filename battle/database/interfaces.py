@@ -18,6 +18,9 @@ from battle.database.ratings import RatingHistory, Ratings
 from battle.database.students import Students
 from battle.database.tournaments import Tournaments
 
+# How long a write waits for another node's lock before it counts as a conflict.
+LOCK_WAIT_SECONDS = 0.1
+
 
 class Fenced(Exception):
     """The room has had another owner since the writer took it up."""
@@ -218,5 +221,8 @@ class Database(Protocol):
 
     def is_transient(self, error: Exception) -> bool:
         """Whether the storage is at fault, and not the write, so that trying again may help."""
+
+    def is_conflict(self, error: Exception) -> bool:
+        """Whether another node's transaction was in the way, so that it may be tried at once."""
 
     def close(self) -> None: ...

@@ -22,10 +22,13 @@ from twisted.python.failure import Failure
 from battle.common.refusal import Refusal
 from battle.common.saver import Saver
 from battle.common.side_thread import InThread
-from battle.database.interfaces import Database, SavedMove
+from battle.database.interfaces import LOCK_WAIT_SECONDS, Database, SavedMove
 
 # A commit costs more than a move. Spacing them lets a busy server share one among many moves.
 COMMIT_SPACING_SECONDS = 0.01
+# After this long, another's lock counts as a failure of the storage. A frozen node loses its locks
+# sooner.
+CONFLICT_SECONDS = 4
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -74,8 +77,6 @@ class Store:
         self.saver = Saver(clock, database.name, self._commit_next, meanwhile="Matches are paused")
         self.tournaments, self.attendance = database.tournaments, database.attendance
         self.commits = 0
-        # Why the storage refuses, for the operator. It is empty while all is well.
-        self.fault = ""
         self._clock = clock
         self._database = database
         self._writing, self._reading = writing, reading
@@ -132,7 +133,7 @@ class Store:
         return await self._run(self._begin_read, look)
 
     async def transact(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
-        """A change in a transaction of its own, for a caller who needs its answer. No retries."""
+        """A change in a transaction of its own, for a caller who needs its answer."""
 
         def change() -> T:
             with self._database.transaction():
@@ -140,7 +141,7 @@ class Store:
 
         if self.failing or not await self.saver.saved():
             raise storage_failed()
-        answer = await self._run(self._writing, change)
+        answer = await self._run(self._writing, partial(self._despite_conflicts, change))
         if self._unanswered_reads:
             # The read under way may have missed this change, so it must answer first. Otherwise a
             # device could be found, revoked and dismissed, and only then be signed in.
@@ -191,9 +192,19 @@ class Store:
         self._next_commit_at = self._clock.seconds() + COMMIT_SPACING_SECONDS
         batch = self._committing = self._growing
         self._growing = _Batch()
-        committed = self._writing(partial(self._commit, batch.writes))
+        committed = self._writing(partial(self._despite_conflicts, self._commit, batch.writes))
         committed.addCallback(self._committed, batch)
         return committed.addErrback(self._refused, batch)
+
+    def _despite_conflicts(self, transaction: Callable[..., T], *arguments: object) -> T:
+        """On the thread."""
+        for _ in range(round(CONFLICT_SECONDS / LOCK_WAIT_SECONDS) - 1):
+            try:
+                return transaction(*arguments)
+            except Exception as error:
+                if not self._database.is_conflict(error):
+                    raise
+        return transaction(*arguments)
 
     def _commit(self, writes: list[_Write]) -> dict[Writer, Exception]:
         """On the thread. Gives the writers whose writes can never succeed."""
@@ -228,7 +239,6 @@ class Store:
 
     def _committed(self, errors: dict[Writer, Exception], batch: _Batch) -> None:
         self.commits += bool(batch.writes)
-        self.fault = ""
         if errors:
             self._growing.writes = [each for each in self._growing.writes if each[0] not in errors]
         calls = batch.waiting
@@ -242,7 +252,6 @@ class Store:
         self._committing = None
 
     def _refused(self, failure: Failure, batch: _Batch) -> Failure:
-        self.fault = failure.getErrorMessage().partition("\n")[0].rstrip(".")
         batch.writes += self._growing.writes
         batch.waiting += self._growing.waiting
         self._growing, self._committing = batch, None

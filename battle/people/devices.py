@@ -96,7 +96,8 @@ class DeviceDesk:
         """Gives the code in groups, as people read it."""
         now, date = self._clock.seconds(), self._wall_time()
         if not (
-            self._codes_by_player.allows(player, now)
+            self._codes_by_address.allows(address, now, taking=0)
+            and self._codes_by_player.allows(player, now)
             and self._codes_by_address.allows(address, now)
         ):
             raise Refusal("too_fast", "That is too many codes at once: wait a moment.")

@@ -1,6 +1,6 @@
 """All the TCP connections together: how many may come, their deadlines, and closing them."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Generic, Protocol, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -11,7 +11,7 @@ from battle.coop.server.limits import CoopLimits
 from battle.people.attendance import STOPPING
 
 
-class TimedConnection(Protocol):
+class TimedConnection(Hashable, Protocol):
     deadline: float
 
     def deadline_passed(self) -> None: ...

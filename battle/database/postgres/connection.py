@@ -46,7 +46,6 @@ class Lock(IntEnum):
     SERVING_VERSION_1 = SCHEMA + 1
     SERVING = SCHEMA + 4
     COOP = SCHEMA + 2
-    WRITING = SCHEMA + 3
 
 
 class Connection:
@@ -77,8 +76,6 @@ class Connection:
         self._redial_at, self._dialling_fault = -inf, ""
         # Of nested transactions.
         self._depth = 0
-        # Whether this transaction holds Lock.WRITING.
-        self._has_turn = False
 
     def execute(self, statement: str, values: Sequence[Any] = (), /) -> Rows:
         in_use = self._open
@@ -91,16 +88,9 @@ class Connection:
         finally:
             self._waiting_since = inf
 
-    def execute_in_turn(self, statement: str, values: Sequence[Any] = (), /) -> Rows:
-        """For the statements shared with SQLite, which count on one writer at a time."""
-        if self._depth and not self._has_turn:
-            self.execute("SELECT pg_advisory_xact_lock(?)", (Lock.WRITING.value,))
-            self._has_turn = True
-        return self.execute(statement, values)
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        part, had_turn = f"SAVEPOINT part{self._depth}" if self._depth else "", self._has_turn
+        part = f"SAVEPOINT part{self._depth}" if self._depth else ""
         self.execute(part or "BEGIN")
         self._depth += 1
         try:
@@ -109,13 +99,11 @@ class Connection:
             yield
             self.execute(f"RELEASE {part}" if part else "COMMIT")
         except BaseException:
-            self._has_turn = had_turn
             with suppress(psycopg.OperationalError):
                 self.execute(f"ROLLBACK TO {part}" if part else "ROLLBACK")
             raise
         finally:
             self._depth -= 1
-            self._has_turn = self._has_turn and bool(part)
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

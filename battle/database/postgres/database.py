@@ -8,6 +8,7 @@ import psycopg
 
 from battle.common.refusal import Refusal
 from battle.common.urls import without_secrets
+from battle.database.interfaces import LOCK_WAIT_SECONDS
 from battle.database.postgres.connection import Connection, Lock, cause_of
 from battle.database.postgres.nodes import Nodes
 from battle.database.postgres.room_log import PostgresRoomLog
@@ -41,12 +42,10 @@ class PostgresDatabase:
         self._reader = Connection(url)
         with self.opening():
             migrate(self.connection, self.name)
-        direct = self._direct = Switch(self.connection.execute)
-        self.rooms = PostgresRoomLog(direct)
-        self.nodes = Nodes(direct, self.rooms)
-        # Each statement on the tally stands alone, so it need not wait for a turn.
-        self.attendance = SqlAttendance(direct)
-        execute = self._execute = Switch(self.connection.execute_in_turn)
+        execute = self._execute = Switch(self.connection.execute)
+        self.rooms = PostgresRoomLog(execute)
+        self.nodes = Nodes(execute, self.rooms)
+        self.attendance = SqlAttendance(execute)
         self.accounts = SqlAccounts(execute)
         self.moderation = SqlModeration(execute)
         self.seasons = SqlSeasons(execute)
@@ -70,12 +69,7 @@ class PostgresDatabase:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        execute = self._reader.execute
-        with (
-            self._reader.snapshot(),
-            self._direct.turned_to(execute),
-            self._execute.turned_to(execute),
-        ):
+        with self._reader.snapshot(), self._execute.turned_to(self._reader.execute):
             yield
 
     def interrupt_if_stuck(self) -> None:
@@ -90,6 +84,9 @@ class PostgresDatabase:
         if isinstance(error, psycopg.Error) and error.sqlstate:
             return error.sqlstate.startswith(_TRANSIENT)
         return isinstance(error, psycopg.OperationalError | _Unusable)
+
+    def is_conflict(self, error: Exception) -> bool:
+        return isinstance(error, psycopg.errors.LockNotAvailable | psycopg.errors.DeadlockDetected)
 
     def close(self) -> None:
         self._reader.close()
@@ -106,6 +103,9 @@ class PostgresDatabase:
         # The locks below must not outlast a machine that has lost its power. A running node is
         # never silent for this long.
         self.connection.execute("SET idle_session_timeout = '20s'")
+        # One commit holds many rooms' writes, so two nodes may lock rows in opposite orders. Each
+        # soon lets go and tries again, where PostgreSQL would take a second to see the deadlock.
+        self.connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
         self._take_role()
         # After a failover the reader may still be on the old server.
         self._reader.outdated = True

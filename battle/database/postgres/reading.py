@@ -8,7 +8,7 @@ import psycopg
 from battle.common.refusal import Refusal
 from battle.common.urls import without_secrets
 from battle.database.postgres.connection import Connection, cause_of
-from battle.database.postgres.schema import MIGRATIONS, version_of
+from battle.database.postgres.schema import MIGRATIONS, is_too_new, version_of
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def reading(url: str) -> Iterator[Connection]:
     name = without_secrets(url)
     try:
         with closing(Connection(url, standby=True)) as connection:
-            if version_of(connection) != len(MIGRATIONS):
+            if version_of(connection) < len(MIGRATIONS) or is_too_new(connection):
                 raise Refusal(
                     "other_release", f"{name} is from another release: use its server's command."
                 )

@@ -80,6 +80,11 @@ ALTER TABLE nodes ADD address TEXT NOT NULL,
     ADD renewals BIGINT NOT NULL DEFAULT 0, ADD reach BIGINT NOT NULL DEFAULT 0;
 """
 
+_COMPATIBILITY = """
+-- The oldest version whose nodes can run on this one's tables.
+ALTER TABLE migrations ADD COLUMN compatible_from BIGINT;
+"""
+
 _DIALECT = {"INTEGER": "BIGINT", "REAL": "FLOAT8", "WITHOUT ROWID": ""}
 
 
@@ -89,8 +94,15 @@ def _translated(script: str) -> str:
 
 # From SQLite's version 3 on, a script is written once, for both. Our version 1 is its version 5.
 _SHARED = [_translated(each.SCRIPT) for each in sqlite.MIGRATIONS[2:]]
-MIGRATIONS = (_FIRST_TABLES + "".join(_SHARED[:3]), _ADDRESSES + _SHARED[3], *_SHARED[4:])
+MIGRATIONS = (
+    _FIRST_TABLES + "".join(_SHARED[:3]),
+    _ADDRESSES + _COMPATIBILITY + _SHARED[3],
+    *_SHARED[4:],
+)
 _NEWEST_IN_EACH = sqlite.MIGRATIONS[4:]
+# Nodes with this version or a later one can start on our tables. A migration that only adds to
+# them leaves this alone. Raising it means that an upgrade has to stop every older node.
+COMPATIBLE_FROM = 2
 
 _log = Logger()
 
@@ -99,14 +111,24 @@ def version_of(connection: Connection) -> int:
     return int(connection.execute("SELECT count(*) FROM migrations").fetchone()[0])
 
 
+def is_too_new(connection: Connection) -> bool:
+    """Whether a later release has changed the tables in a way that this one cannot work with."""
+    if version_of(connection) <= len(MIGRATIONS):
+        return False
+    query = "SELECT coalesce(compatible_from, version) FROM migrations ORDER BY version DESC"
+    return bool(connection.execute(query).fetchone()[0] > len(MIGRATIONS))
+
+
 def migrate(connection: Connection, name: str) -> None:
     """Nodes that start together take turns, and only the first finds anything to do."""
     execute = connection.execute
     with connection.transaction():
+        # Another node's migration, and ours between its statements, may take minutes.
+        execute("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
         execute("SELECT pg_advisory_xact_lock(?)", (Lock.SCHEMA.value,))
         execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")
         version = version_of(connection)
-        if version > len(MIGRATIONS):
+        if is_too_new(connection):
             raise Refusal(
                 "newer_database",
                 f"{name} has version {version}, and this server reads up to {len(MIGRATIONS)}. "
@@ -131,3 +153,6 @@ def migrate(connection: Connection, name: str) -> None:
             execute(script)
             sqlite.convert_rows(_NEWEST_IN_EACH[number - 1], execute)
             execute("INSERT INTO migrations VALUES (?)", (number,))
+        if version < len(MIGRATIONS):
+            query = "UPDATE migrations SET compatible_from = ? WHERE version = ?"
+            execute(query, (COMPATIBLE_FROM, len(MIGRATIONS)))

@@ -69,15 +69,16 @@ class SqlDevices:
         return (row[0], row[1]) if row else None
 
     def redeem(self, code_hash: str, device: SavedDevice) -> bool:
-        player, kind = self._execute(
+        row = self._execute(
             "SELECT player, kind FROM players JOIN codes ON id = player"
             f" WHERE code_hash = ? AND (expires_at IS NULL OR expires_at > ?) {LOCKING}",
             (code_hash, device.added_at),
-        ).fetchone() or (None, None)
-        # A link code works once. Of two nodes that race for it, only one deletes its row.
-        redeemed = kind in ("recovery", "student") or bool(
-            player and self._execute("DELETE FROM codes WHERE code_hash = ?", (code_hash,)).rowcount
-        )
-        if redeemed:
-            self.add(player, device)
-        return redeemed
+        ).fetchone()
+        if not row:
+            return False
+        player, kind = row
+        if kind == "link":
+            # It works once. Another node that waits for its row will find that it has gone.
+            self._execute("DELETE FROM codes WHERE code_hash = ?", (code_hash,))
+        self.add(player, device)
+        return True

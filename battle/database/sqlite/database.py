@@ -128,6 +128,9 @@ class SqliteDatabase:
             return getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
         return isinstance(error, OSError)
 
+    def is_conflict(self, error: Exception) -> bool:
+        return False
+
     def check(self) -> None:
         """Look through a file that was too large for that at the start. Damage stops all writes."""
         if self._checked:
