@@ -6,10 +6,11 @@ from datetime import datetime
 
 from twisted.internet.interfaces import IReactorTime
 
+from battle.common.allowance import Allowance, newcomer
 from battle.common.clock import HOUR, WallTime
 from battle.common.codes import could_be_student_code, hash_of
 from battle.common.names import clean_name
-from battle.common.rates import RatePerKey, Rates
+from battle.common.rates import Rates
 from battle.common.refusal import Refusal
 from battle.database.devices import SavedDevice
 from battle.database.interfaces import SavedPlayer
@@ -45,7 +46,7 @@ class Players:
         self._clock = clock
         self._wall_time = wall_time
         self._store = store
-        self._newcomers = RatePerKey(new_per_address, HOUR)
+        self._newcomers = Allowance(new_per_address, HOUR)
 
     async def greet(
         self,
@@ -126,9 +127,11 @@ class Players:
 
     def _create(self, name: str, address: str | None, device: SavedDevice) -> Player:
         player, store = Player(secrets.token_hex(ID_BYTES), self.chosen_name(name)), self._store
-        if not self._newcomers.allows(address, self._clock.seconds()):
+        if not self._newcomers.allows(address, newcomer(player.name), self._clock.seconds()):
             raise Refusal(
-                "too_many_players", "Too many new players have come from your address: try later."
+                "too_many_players",
+                "Too many new players have come from your address, or with that name: try later. "
+                "A program should keep the token that it is welcomed with.",
             )
         saved = SavedPlayer(player.id, player.name, device.seen_at)
         store.write(None, store.accounts.add_player, saved, device.token_hash, device.label)

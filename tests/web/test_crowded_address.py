@@ -36,3 +36,12 @@ class SchoolTests(WebTestCase):
         bob = rig.named("bob", host=SCHOOL)
         self.assertIn("Does your program close", leaked[0].read().message)
         self.assertFalse(any(each.closed for each in (ann, bob, leaked[1])))
+
+    def test_a_client_that_numbers_its_names_leaves_new_ones_for_the_rest(self):
+        rig, most = self.web.rig, self.web.rig.coop.limits.names_per_address
+        for number in range(most):
+            client = rig.connect(SCHOOL)
+            reply = client.name(f"test{number}")
+            client.vanish()
+        self.assertIn("Too many new names", reply.message)
+        self.assertEqual(rig.connect(SCHOOL).name("ann").responseType, reply.GREETING)

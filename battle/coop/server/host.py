@@ -9,9 +9,9 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from battle.common.allowance import Allowance, newcomer
 from battle.common.codes import could_be_student_code
 from battle.common.names import ERASED_NAME
-from battle.common.rates import RatePerKey
 from battle.common.refusal import Refusal
 from battle.common.saver import Saver
 from battle.common.text import counted
@@ -80,7 +80,7 @@ class CoopHost:
         self.connection_log = connection_log
         self._game_file = game_file
         self._saver = Saver(clock, game_file.path, self._write_game, GAME_SAVE_SECONDS)
-        self._new_names = RatePerKey(limits.names_per_address, NEW_NAMES_SECONDS)
+        self._new_names = Allowance(limits.names_per_address, NEW_NAMES_SECONDS)
 
         saved = game_file.read()
         self.victories = Victories(saved, leaderboard, connection_log)
@@ -111,14 +111,17 @@ class CoopHost:
         name = self.leaderboard.spelling_of(given_name)
         self.gate.bans.check_name(name)
         is_new = self.leaderboard.standings.find(name) is None
-        is_limited = is_new and not self.gate.roster.is_student(player)
-        if is_limited and not self._new_names.allows(address, self.clock.seconds()):
-            raise Refusal(
+        if is_new and address and not self.gate.roster.is_student(player):
+            too_many = Refusal(
                 "too_many_names",
                 "Too many new names from your address: the limit is "
-                f"{self.limits.names_per_address:,} an hour. Use a known name, or try later.",
+                f"{self.limits.names_per_address:,} an hour, and fewer if only a number differs. "
+                "Use a known name, or try later.",
             )
-        name = self.leaderboard.count_login(name, player)
+            with self._new_names.spending(address, newcomer(name), self.clock.seconds(), too_many):
+                name = self.leaderboard.count_login(name, player)
+        else:
+            name = self.leaderboard.count_login(name, player)
         self.connection_log.add(name, "CONNECT")
         self.tally.count_login(name)
         self.totals.logins += 1
