@@ -68,6 +68,15 @@ class AdminContract(DatabaseContract):
         self.assertEqual(self.moderation.players("Sam"), [])
         self.assertEqual(self.names(Table("battleship"))[0], "Samantha")
 
+    def test_a_season_keeps_every_one_of_hundreds_of_players(self):
+        players = [f"p{number}" for number in range(502)]
+        with self.database.transaction():
+            for first, second in zip(players[::2], players[1::2], strict=True):
+                self.add(first, second)
+                self.duel(first, first, second)
+            self.end_spring()
+        self.assertEqual(len(self.seasons.entries(Table("battleship"), 1, 9999)), len(players))
+
     def test_a_season_ends_once_and_takes_records_and_ratings(self):
         for player in "ab":
             self.add(player)
