@@ -19,7 +19,7 @@ class NameOrders(NameHolder):
 
     async def coop_names(self, player: Player) -> CoopNames:
         own = await self._people.own_coop_names(player.id)
-        present = await self._people.coop_name_of(player.id, player.name)
+        present = await self._people.coop_name_of(player.id, player.name, leaderboards_only=True)
         return CoopNames(own, [present] if present and present not in own else [])
 
     async def follow(self, change: NameChange, number: int) -> None:

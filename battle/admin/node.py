@@ -97,8 +97,8 @@ class Node:
     async def _obey_in_coop(self, coop: CoopFactory, order: o.Order) -> Any:
         leaderboard = coop.leaderboard
         match order:
-            case o.FindCoopName(name):
-                return await self._find_coop_name(coop, name)
+            case o.FindCoopName():
+                return await self._find_coop_name(coop, order)
             case o.FindOwnCoopNames(player):
                 return sorted(await leaderboard.names_only_of(player))
             case o.ReplaceGame(board, drawing):
@@ -139,14 +139,16 @@ class Node:
             connected.name = names[player]
             await connections.renamed(connected)
 
-    async def _find_coop_name(self, coop: CoopFactory, name: str) -> Plain:
-        standings = coop.leaderboard.standings
+    async def _find_coop_name(self, coop: CoopFactory, order: o.FindCoopName) -> Plain:
+        name, standings = order.name, coop.leaderboard.standings
         # Read first, so that a damaged season's file stops a command before it changes anything.
         seasons = await coop.leaderboard.past.only_players()
         if record := standings.find_alike(name):
             name = record.name
         players = {season[name] for season in seasons if name in season}
         players.update([record.only_player] if record else [])
+        if order.leaderboards_only and not players:
+            return {}
         if (
             players
             or await coop.connection_log.mentions(name)

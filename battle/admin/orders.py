@@ -53,6 +53,8 @@ class FindCoopName(Order, frozen=True):
     """Answered with its spelling and its `onlyPlayer`, or else with those in other cases."""
 
     name: str
+    # Searching the log and suggesting names take too long for a question that any player may ask.
+    leaderboards_only: bool = False
 
 
 class FindOwnCoopNames(Order, frozen=True):

@@ -95,9 +95,11 @@ class People:
     async def own_coop_names(self, player: str) -> list[str]:
         return await self.ask_coop(o.FindOwnCoopNames(player)) or []
 
-    async def coop_name_of(self, player: str, name: str) -> str | None:
+    async def coop_name_of(
+        self, player: str, name: str, leaderboards_only: bool = False
+    ) -> str | None:
         """The co-op game's spelling of their name, unless it is known to be somebody else's."""
-        entry = await self._coop_entry(name)
+        entry = await self._coop_entry(name, leaderboards_only)
         return entry.get("name") if entry.get("onlyPlayer") in ("", player) else None
 
     async def ask_coop(self, order: o.Order) -> Any:
@@ -150,8 +152,8 @@ class People:
     async def _players(self, id_or_name: str) -> list[tuple[str, str, float]]:
         return await self._store.read(self._store.moderation.players, id_or_name)
 
-    async def _coop_entry(self, name: str) -> Plain:
-        return await self.ask_coop(o.FindCoopName(name)) or {}
+    async def _coop_entry(self, name: str, leaderboards_only: bool = False) -> Plain:
+        return await self.ask_coop(o.FindCoopName(name, leaderboards_only)) or {}
 
     async def _candidates(
         self, players: list[tuple[str, str, float]], coop_name: str | None

@@ -26,7 +26,7 @@ class AdminTestCase(WebTestCase):
     def _open_console(self):
         self.rig, world = self.web.rig, self.world
         self.data_dir = self.rig.directory
-        node = Node(
+        node = self.node = Node(
             self.rig.clock,
             world.clock.seconds,
             self,

@@ -1,18 +1,23 @@
 """Whom a rename or an erasure hits, that it is finished, and that it leaves no trace."""
 
 import json
+import re
 import sqlite3
+from collections import Counter
 from contextlib import closing
 from itertools import count
 from random import Random
 
 from twisted.internet.defer import Deferred
+from twisted.trial.unittest import SkipTest
 
+from battle.admin import orders as o
 from battle.admin import requests as r
 from battle.common.names import ERASED_NAME
 from battle.database.interfaces import SavedPlayer
 from battle.database.moderation import NameChange
 from battle.database.sqlite import scrubbing
+from battle.database.students import SavedStudent
 from battle.people.renaming import REST_FACTOR, RETRY_SECONDS
 from tests.admin.test_history import HistoryTestCase
 from tests.coop.server.rig import SHIPS
@@ -75,6 +80,14 @@ class WhoTests(RenamingTestCase):
         self.assertEqual(shown["formerNames"], ["A"])
         self.admin(r.Remove(["B"], [shown]))
         self.assertEqual(self.standings("coop"), {})
+
+    def test_a_student_has_their_coop_name_beside_a_namesake(self):
+        self.web.player("Ann")
+        self.win_coop("Ann")
+        student = SavedStudent("student", "Ann", "Ann", "", {}, "hash")
+        self.world.database.accounts.students.enrol([student], 0)
+        self.admin(r.Remove(["student"]))
+        self.assertEqual(self.rig.saved(), {})
 
     def test_several_go_together_or_not_at_all(self):
         self.win_coop("ann", "bob", "cy")
@@ -218,17 +231,25 @@ class TraceTests(RenamingTestCase):
 
     def test_copies_that_sqlite_leaves_when_it_moves_rows_go_too(self):
         database, rng = self.world.database, Random(1)
-        players = {rng.randbytes(8).hex(): f"Q{rng.randbytes(5).hex()}" for _ in range(5000)}
-        erased = rng.sample(list(players), 2500)
+        players = {f"Q{rng.randbytes(5).hex()}": rng.randbytes(8).hex() for _ in range(10_000)}
         with database.transaction():
-            for player, name in players.items():
-                database.accounts.add_player(SavedPlayer(player, name, 0), player)
-            for player in erased:
-                database.moderation.rename(player, None)
+            for name, player in players.items():
+                saved = SavedPlayer(player, name + "!" * rng.randrange(9), 0)
+                database.accounts.add_player(saved, player)
+
+        def copies():
+            self.world.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            return Counter(re.findall("Q[0-9a-f]{10}", self.world.path.read_text("latin-1")))
+
+        # A name is in its row, and in an index.
+        copied = {name for name, times in copies().items() if times > 2}
+        if not copied:
+            raise SkipTest("This SQLite has left no copy.")
+        with database.transaction():
+            for name in copied:
+                database.moderation.rename(players[name], None)
         database.scrub()
-        data = self.world.path.read_bytes()
-        self.assertEqual([each for each in erased if players[each].encode() in data], [])
-        self.assertEqual(len(database.moderation.names()), 2500)
+        self.assertEqual(set(copies()), set(players) - copied)
 
     def test_what_an_earlier_release_deleted_goes_with_the_upgrade(self):
         for statement in (
@@ -321,6 +342,16 @@ class FinishingTests(RenamingTestCase):
         self.world.settle()
         self.successResultOf(done)
         self.assertEqual((planned, set(self.rig.saved())), ([{"ann"}, {"bea"}], {"cy"}))
+
+    def test_a_late_order_of_a_finished_removal_spares_the_names_next_bearer(self):
+        self.win_coop("ann", "bob")
+        self.admin(r.Remove(["ann"]))
+        self.win_coop("ann")
+        self.world.database.moderation.begin_renaming(2, [NameChange(None, ("bob",), None)])
+        late = Deferred.fromCoroutine(self.node.obey(o.RenameInCoop("ann", None, None, 1)))
+        self.world.settle()
+        self.successResultOf(late)
+        self.assertIn("ann", self.rig.saved())
 
     def standings_now(self):
         return [each.name for each in self.rig.coop.leaderboard.standings]
