@@ -29,7 +29,7 @@ def is_built_in(entrant: str) -> bool:
     return entrant.lower() in (*LEVELS, BASELINE)
 
 
-class Outcome(NamedTuple):
+class LeagueGame(NamedTuple):
     """One game. Players are positions in `League.entrants`, and a draw has no winner."""
 
     match: int
@@ -57,7 +57,7 @@ class League:
         return len(self.pairs) * self.games_per_pair
 
 
-def play(league: League) -> Generator[Outcome, None, None]:
+def play(league: League) -> Generator[LeagueGame, None, None]:
     """Gives the games in the order in which they end."""
     guard_exit()
     for entrant in league.entrants:
@@ -81,7 +81,7 @@ def play(league: League) -> Generator[Outcome, None, None]:
             raise
 
 
-def _sit(league: League, pair: int, games: range) -> list[Outcome]:
+def _sit(league: League, pair: int, games: range) -> list[LeagueGame]:
     running: dict[int, Bot] = {}
     try:
         return [_play_game(league, pair, game, running) for game in games]
@@ -90,7 +90,7 @@ def _sit(league: League, pair: int, games: range) -> list[Outcome]:
             bot.close()
 
 
-def _play_game(league: League, pair: int, game: int, running: dict[int, Bot]) -> Outcome:
+def _play_game(league: League, pair: int, game: int, running: dict[int, Bot]) -> LeagueGame:
     match = pair * league.games_per_pair + game + 1
     one, other = league.pairs[pair]
     players = (other, one) if (pair + game) % 2 else (one, other)
@@ -111,8 +111,8 @@ def _play_game(league: League, pair: int, game: int, running: dict[int, Bot]) ->
     except BotFault as fault:
         seat = [running.get(player) for player in players].index(fault.bot)
         running.pop(players[seat]).close()
-        return Outcome(match, players, players[1 - seat], str(fault))
-    return Outcome(match, players, None if winner is None else players[winner])
+        return LeagueGame(match, players, players[1 - seat], str(fault))
+    return LeagueGame(match, players, None if winner is None else players[winner])
 
 
 def _duel(seats: Sequence[Contestant], rules_name: str, luck: Random) -> int:

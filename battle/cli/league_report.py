@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from battle.arena.league import League, Outcome
+from battle.arena.league import League, LeagueGame
 from battle.cli.columns import columns
 from battle.cli.formats import write_sheet
 from battle.cli.intervals import is_clear_lead, wilson_interval
@@ -20,7 +20,7 @@ FAULTS_DRAWN_PER_BOT = 3
 
 
 class LeagueReport:
-    def __init__(self, league: League, outcomes: Sequence[Outcome]) -> None:
+    def __init__(self, league: League, outcomes: Sequence[LeagueGame]) -> None:
         self._league = league
         entrants = league.entrants
         self._names = [
@@ -28,7 +28,7 @@ class LeagueReport:
             for number, name in enumerate(entrants)
         ]
         self._wins: Counter[tuple[int, int]] = Counter()
-        self._faults: list[list[Outcome]] = [[] for _ in entrants]
+        self._faults: list[list[LeagueGame]] = [[] for _ in entrants]
         for outcome in sorted(outcomes, key=lambda outcome: outcome.match):
             if outcome.winner is not None:
                 loser = sum(outcome.players) - outcome.winner

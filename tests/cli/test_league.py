@@ -3,7 +3,7 @@ import json
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.arena import league, process
-from battle.arena.league import League, Outcome
+from battle.arena.league import League, LeagueGame
 from battle.cli.intervals import is_clear_lead
 from tests.arena.samples import FIRST_FREE, program
 from tests.cli.test_gomoku_arena import arena
@@ -34,7 +34,7 @@ class GameTests(SynchronousTestCase):
 
     def test_gomoku(self):
         outcomes = sitting(program(), "medium", rules="gomoku", games=2)
-        self.assertEqual(outcomes, [Outcome(1, (0, 1), 1), Outcome(2, (1, 0), 1)])
+        self.assertEqual(outcomes, [LeagueGame(1, (0, 1), 1), LeagueGame(2, (1, 0), 1)])
 
     def test_a_fault_loses_that_game_alone(self):
         for wrong, report in [
