@@ -8,6 +8,7 @@ from battle.service.settings import Settings
 from battle.service.storage import StorageService
 from battle.web.advice import add_advice_route
 from battle.web.assets import client_app
+from battle.web.door import Door
 from battle.web.layouts import add_layout_routes
 from battle.web.limits import WebLimits
 from battle.web.qr import add_qr_route
@@ -27,6 +28,7 @@ class WebService:
         add_qr_route(app, reactor)
         add_advice_route(app, self._pool)
         self.rooms = RoomsService(reactor, settings, storage, coop, self._pool, app)
+        app.guard = Door(storage.gate.roster, self.rooms.lobby.players).check
         self.factory = GuardedSite(
             reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
         )

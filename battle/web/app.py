@@ -1,6 +1,9 @@
 """The klein application to which each group of routes adds itself."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
+from inspect import isawaitable
+from typing import Any
 
 from klein import Klein
 from twisted.logger import Logger
@@ -14,9 +17,25 @@ from battle.web.replies import refusal_reply
 _log = Logger()
 
 
-def new_app(when_lost: Callable[[IRequest, Failure], bytes] | None = None) -> Klein:
+class WebApp(Klein):
+    # Asked before every route. What it gives is waited for, and may raise a Refusal.
+    guard: Callable[[IRequest], Awaitable[None] | None] | None = None
+
+    def execute_endpoint(self, endpoint: str, request: IRequest, *args: Any, **kwargs: Any) -> Any:
+        execute = partial(super().execute_endpoint, endpoint, request, *args, **kwargs)
+        checking = self.guard(request) if self.guard else None
+        return execute() if checking is None else _after(checking, execute)
+
+
+async def _after(checking: Awaitable[None], execute: Callable[[], Any]) -> Any:
+    await checking
+    answer = execute()
+    return await answer if isawaitable(answer) else answer
+
+
+def new_app(when_lost: Callable[..., bytes] | None = None) -> WebApp:
     """A route turns a request down by raising a Refusal. `when_lost` answers an unknown path."""
-    app = Klein()
+    app = WebApp()
     # Otherwise a doubled slash is redirected to a URL made from the Host header.
     app.url_map.merge_slashes = False
     app.handle_errors(NotFound)(when_lost or failure_reply)

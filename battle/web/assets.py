@@ -14,13 +14,12 @@ from pathlib import PurePosixPath
 from string import Template
 from urllib.parse import quote
 
-from klein import Klein
 from twisted.python.failure import Failure
 from twisted.web.iweb import IRequest
 from werkzeug.exceptions import NotFound
 from werkzeug.http import parse_accept_header
 
-from battle.web.app import failure_reply, new_app
+from battle.web.app import WebApp, failure_reply, new_app
 from battle.web.modules import join_modules
 from battle.web.replies import TEXT, reply
 
@@ -93,7 +92,7 @@ def is_client_path(path: bytes) -> bool:
     return _CLIENT_PATH.fullmatch(path) is not None
 
 
-def client_app(folder: Traversable | None = None) -> Klein:
+def client_app(folder: Traversable | None = None) -> WebApp:
     """A new application with the client's routes, to which the others are then added."""
     sources = dict(_read(folder or files("battle.web") / "static"))
     sources["client.js"] = join_modules(sources, "main.js")

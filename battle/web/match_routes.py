@@ -62,6 +62,8 @@ class MatchRoutes:
     def config(self, request: IRequest) -> bytes:
         config = {
             "version": self._version,
+            "closed": self._lobby.gate.roster.closed,
+            "chat": self._lobby.has_chat,
             "defaultRules": DEFAULT_RULES,
             "levels": LEVELS,
             "rules": [

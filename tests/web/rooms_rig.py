@@ -7,6 +7,7 @@ from ipaddress import ip_network
 from battle.coop.browsers.table import CoopTable
 from battle.web.app import new_app
 from battle.web.device_routes import add_device_routes
+from battle.web.door import Door
 from battle.web.limits import WebLimits
 from battle.web.match_routes import MatchRoutes
 from battle.web.metrics import Metrics
@@ -37,6 +38,7 @@ class Web:
         TournamentRoutes(world.lobby.tournaments).add_to(app)
         add_device_routes(app, world.lobby.players)
         Metrics(self.sockets, coop).add_route(app)
+        app.guard = Door(world.lobby.gate.roster, world.lobby.players).check
         self.site = GuardedSite(world.clock, app.resource(), WebLimits(), [ip_network(PROXY)])
 
     def get(self, path):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from battle.common.background import in_background
-from battle.common.codes import clean_code
+from battle.common.codes import clean_code, hash_of
 from battle.common.refusal import Refusal
 from battle.matches.lobby.lobby import Lobby
 from battle.matches.matchmaking.outbox import Outbox
@@ -15,7 +15,7 @@ from battle.matches.rooms.chat import clean_remark
 from battle.matches.rooms.directory import Summary
 from battle.matches.rooms.room import RoomState
 from battle.matches.rooms.transitions import not_seated
-from battle.people.devices import device_id, hash_of
+from battle.people.devices import device_id
 from battle.people.identity import Player
 from battle.people.profiles import read_profile
 from battle.wire.client_messages import as_plain
@@ -64,6 +64,7 @@ class Requests:
             "seated": bool(room),
             "declaredBot": self.player.declared_bot,
             "device": outbox.device,
+            "student": lobby.gate.roster.is_student(self.player.id),
         }
         outbox.show(Envelope({"welcome": welcome}))
         if room:
@@ -86,6 +87,7 @@ class Requests:
             self._depart_if_gone()
 
     async def on_rename(self, request: pb.Rename) -> None:
+        self._lobby.players.check_not_student(self.player)
         name = self._lobby.players.chosen_name(request.name)
         self._count_remark()
         self._lobby.players.rename(self.player, name)
@@ -112,6 +114,7 @@ class Requests:
         await self._show_devices(self.player.id)
 
     async def on_delete_me(self, _: pb.Empty) -> None:
+        self._lobby.players.check_not_student(self.player)
         await self._lobby.renaming.erase_on_request(self.player)
 
     async def on_preview_deletion(self, _: pb.Empty) -> None:
@@ -199,6 +202,8 @@ class Requests:
         await self._command(c.Resign(self.player.id))
 
     async def on_say(self, request: pb.Say) -> None:
+        if not self._lobby.has_chat:
+            raise Refusal("chat_off", "Chat is turned off on this server.")
         if not self._own_room:
             raise not_seated()
         text = clean_remark(request.text)

@@ -3,7 +3,7 @@ import { fill, h } from "./core/dom.js";
 import { tidyPath } from "./core/links.js";
 import { guardPresses, holdPresses } from "./core/presses.js";
 import { currentPath, navigate, startRouter, urlOf } from "./core/router.js";
-import { on, session, unfinishedRoom } from "./core/session.js";
+import { firstAttempt, on, session, unfinishedRoom } from "./core/session.js";
 import { startSoundOnFirstGesture } from "./core/sound.js";
 import { setTitle } from "./core/title.js";
 import { coopScreen } from "./screens/coop.js";
@@ -13,6 +13,7 @@ import { linkScreen, takeLinkCode } from "./screens/link.js";
 import { profileScreen } from "./screens/profile.js";
 import { reviewScreen } from "./screens/review.js";
 import { roomScreen, watchScreen } from "./screens/room.js";
+import { signInScreen } from "./screens/sign-in.js";
 import { startTournamentReminders } from "./tournament/reminders.js";
 import { projectorScreen, tournamentScreen } from "./tournament/screen.js";
 import { closeDialogs } from "./widgets/dialog.js";
@@ -69,6 +70,8 @@ on("online", async () => {
 });
 
 const config = await loadConfig();
+// A stranger would otherwise see Home for a moment, before being asked for a code.
+if (config.closed && !session.dismissal) await firstAttempt;
 startRouter(showScreen);
 on("dismissal", () => {
   if (session.dismissal) holdPresses();
@@ -88,11 +91,17 @@ function showScreen() {
   const screen = Object.hasOwn(SCREENS, name) ? SCREENS[name] : lostScreen;
   const { dismissal } = session;
   const { signal } = visit;
-  fill(shell.main, dismissal ? dismissedScreen(dismissal) : screen({ config, argument, signal }));
+  fill(shell.main, dismissal ? turnedAway(dismissal) : screen({ config, argument, signal }));
   shell.showSeat();
   if (arriving) return;
   scrollTo(0, 0);
   shell.main.focus({ preventScroll: true });
+}
+
+/** @param {import("./core/session.js").Dismissal} dismissal */
+function turnedAway(dismissal) {
+  const needsCode = dismissal.code === "closed" || (config.closed && dismissal.forgotten);
+  return needsCode ? signInScreen(dismissal) : dismissedScreen(dismissal);
 }
 
 function lostScreen() {

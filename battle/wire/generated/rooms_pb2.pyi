@@ -174,18 +174,20 @@ class Hello(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token: _Optional[str] = ..., bot: _Optional[bool] = ..., code: _Optional[str] = ..., device: _Optional[str] = ..., replaces: _Optional[str] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ("token", "name", "seated", "declared_bot", "device")
+    __slots__ = ("token", "name", "seated", "declared_bot", "device", "student")
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SEATED_FIELD_NUMBER: _ClassVar[int]
     DECLARED_BOT_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
+    STUDENT_FIELD_NUMBER: _ClassVar[int]
     token: str
     name: str
     seated: bool
     declared_bot: bool
     device: str
-    def __init__(self, token: _Optional[str] = ..., name: _Optional[str] = ..., seated: _Optional[bool] = ..., declared_bot: _Optional[bool] = ..., device: _Optional[str] = ...) -> None: ...
+    student: bool
+    def __init__(self, token: _Optional[str] = ..., name: _Optional[str] = ..., seated: _Optional[bool] = ..., declared_bot: _Optional[bool] = ..., device: _Optional[str] = ..., student: _Optional[bool] = ...) -> None: ...
 
 class Rename(_message.Message):
     __slots__ = ("name",)

@@ -1,6 +1,8 @@
 import { urlOf } from "./router.js";
 import { recall } from "./storage.js";
 
+const DOWNLOAD_MS = 60_000;
+
 /** @type {Promise<{ token: string }> | undefined} */
 let spare;
 
@@ -26,9 +28,32 @@ export async function publicApi(path, body, headers) {
     headers: { Accept: "application/json", ...headers },
     body: body && JSON.stringify(body),
   }).catch(() => null);
+  const answer = response?.ok && (await response.json().catch(() => null));
+  if (answer) return answer;
+  throw await failureOf(response);
+}
+
+/**
+ * Saves the file that a route gives. A plain link could not send this device's token.
+ * @param {string} path
+ */
+export async function download(path) {
+  const headers = { "Device-Token": await deviceToken() };
+  const response = await fetch(urlOf(`api/${path}`), { headers }).catch(() => null);
+  if (!response?.ok) throw await failureOf(response);
+  const link = document.createElement("a");
+  link.download =
+    /filename="(.*)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1] ?? "";
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  // Safari needs the address for a while after the click.
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
+}
+
+/** @param {Response | null} response */
+async function failureOf(response) {
   const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  throw new Error(answer?.error?.message ?? "The server did not answer. Try again in a moment.");
+  return new Error(answer?.error?.message ?? "The server did not answer. Try again in a moment.");
 }
 
 /**

@@ -47,7 +47,7 @@ import {
 
 // After these errors the token is good for nothing.
 const FORGETTING = ["revoked", "erased"];
-const DISMISSING = ["kicked", "banned", ...FORGETTING];
+const DISMISSING = ["kicked", "banned", "closed", ...FORGETTING];
 const NAME_REFUSALS = ["bad_name", "banned_name"];
 /** @type {(keyof Events)[]} */
 const CHANGES = ["online", "room", "left", "profile", "devices", "tournament"];
@@ -74,6 +74,8 @@ export const session = {
   name: recall("name") || suggestName(),
   /** This device's id, in the player's list of them. */
   device: "",
+  /** A student has their name from the roster, and their code as a way back in. */
+  student: Boolean(recall("student")),
   /** @type {Profile | null} */
   profile: null,
   /**
@@ -94,7 +96,8 @@ export const session = {
 };
 
 const events = new EventTarget();
-const firstAttempt = new Promise((resolve) => {
+/** Settles once the server has greeted the player, turned them away or failed to answer. */
+export const firstAttempt = new Promise((resolve) => {
   on("online", resolve);
   on("offline", resolve);
   on("dismissal", resolve);
@@ -311,7 +314,11 @@ function markStale() {
 function receiveWelcome(welcome) {
   if (claim) {
     claim.settle();
-    replacePlayer({ token: welcome.token, introduced: "yes" });
+    replacePlayer({
+      token: welcome.token,
+      introduced: "yes",
+      student: welcome.student ? "yes" : "",
+    });
     leavePage(urlOf(claim.path), { news: `This device now plays as ${welcome.name}.` });
     return;
   }
@@ -321,6 +328,8 @@ function receiveWelcome(welcome) {
   keepSpareToken();
   receiveName(welcome.name);
   session.device = welcome.device;
+  session.student = welcome.student;
+  remember("student", welcome.student ? "yes" : "");
   if (!welcome.seated) session.room = null;
 }
 

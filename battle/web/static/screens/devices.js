@@ -80,7 +80,7 @@ export function createDevices(signal) {
  * @param {Devices} devices
  */
 export function hasOtherWayIn({ devices, recoveryMadeAt }) {
-  return devices.length > 1 || Boolean(recoveryMadeAt);
+  return session.student || devices.length > 1 || Boolean(recoveryMadeAt);
 }
 
 /** Signs this device out, once its player has a way back and has agreed. */
@@ -100,6 +100,7 @@ export async function signOut() {
 
 function waysBack() {
   const { devices = [], recoveryMadeAt } = session.devices ?? {};
+  if (session.student) return "the code that your teacher gave you";
   if (recoveryMadeAt) return "your recovery code";
   const others = devices.filter(({ id }) => id !== session.device);
   return `a link from ${listed([...new Set(others.map(labelOf))].slice(0, 3))} only, as you have no recovery code`;

@@ -1,6 +1,7 @@
-import { art, button, card, field, form, h } from "../core/dom.js";
+import { art, button, card, field, form, h, setText } from "../core/dom.js";
 import { pathIn } from "../core/links.js";
 import { navigate } from "../core/router.js";
+import { on, session } from "../core/session.js";
 import { createTournamentCard } from "../tournament/home-card.js";
 import { codeInput } from "../widgets/code-input.js";
 import { bunting } from "../widgets/flags.js";
@@ -11,6 +12,7 @@ import { createRoomList } from "../widgets/room-list.js";
 import { rulesCard } from "../widgets/rules-card.js";
 import { seascape } from "../widgets/seascape.js";
 import { toast } from "../widgets/toast.js";
+import { signOut } from "./devices.js";
 import { playCard } from "./play-card.js";
 
 /**
@@ -40,7 +42,7 @@ export function homeScreen({ config, signal }) {
     h(
       "div",
       { class: "page home-cards" },
-      playCard(config, name.element, asNamed),
+      playCard(config, session.student ? signedInAs(signal) : name.element, asNamed),
       card("Rooms", "rooms", rooms.online, joinForm(asNamed), rooms.element),
       card(
         "All hands",
@@ -57,6 +59,16 @@ export function homeScreen({ config, signal }) {
       rulesSection(config),
     ),
   );
+}
+
+/**
+ * A student's name is not theirs to change, but the computer may be shared.
+ * @param {AbortSignal} signal
+ */
+function signedInAs(signal) {
+  const name = h("bdi", {}, session.name);
+  on("profile", () => setText(name, session.name), signal);
+  return h("div", { class: "signed-in" }, h("b", {}, name), button("Not you?", signOut, "small"));
 }
 
 function masthead() {

@@ -42,6 +42,13 @@ export function takeLinkCode() {
   } else if (currentPath() !== "link") setPending("");
 }
 
+/** The code of the link that led here, if any, for a screen that stands in for this one. */
+export function takePendingCode() {
+  const code = pending;
+  setPending("");
+  return code;
+}
+
 /** @param {import("../main.js").Visit} visit */
 export function linkScreen({ signal }) {
   setTitle("Use a code");
@@ -108,7 +115,7 @@ export function linkScreen({ signal }) {
 
 /** @param {string} code */
 async function become(code) {
-  const refusal = await becomeOwnerOf(code, "profile");
+  const refusal = await becomeOwnerOf(code, session.student ? "" : "profile");
   if (refusal) toast(refusal.message);
 }
 
@@ -116,7 +123,7 @@ async function become(code) {
 function costsOfSwitching() {
   const { name, profile, devices } = session;
   const costs = [];
-  if (profile?.records.length || profile?.matches.length)
+  if (!session.student && (profile?.records.length || profile?.matches.length))
     costs.push(
       `This device has its own record, as ${name}.`,
       devices && hasOtherWayIn(devices)

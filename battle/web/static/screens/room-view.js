@@ -23,7 +23,7 @@ import { createWaiting } from "./waiting.js";
  */
 export function createRoomView(config, first) {
   const hasCompany = first.you !== undefined && !first.seats.some((seat) => seat.bot);
-  const chat = hasCompany ? createChat(config.maxChatLength, act) : null;
+  const chat = config.chat && hasCompany ? createChat(config.maxChatLength, act) : null;
   const [front, side] = [h("div", { class: "stage" }), h("div", { class: "side-slot" })];
   const element = h(
     "div",

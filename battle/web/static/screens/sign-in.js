@@ -1,0 +1,53 @@
+/** Stands in for every screen on a server that a roster has closed, until a code is given. */
+
+import { field, form, h, setText } from "../core/dom.js";
+import { deviceCodeIn } from "../core/links.js";
+import { currentPath } from "../core/router.js";
+import { becomeOwnerOf } from "../core/session.js";
+import { setTitle } from "../core/title.js";
+import { codeInput } from "../widgets/code-input.js";
+import { notice } from "../widgets/notice.js";
+import { takePendingCode } from "./link.js";
+
+// The screen is drawn again after each refusal, so these two outlast it.
+const input = codeInput({ required: true });
+const complaint = h("p", { class: "complaint", role: "alert" });
+
+/** @param {import("../core/session.js").Dismissal} dismissal */
+export function signInScreen({ code, message }) {
+  setTitle("Sign in");
+  const scanned = takePendingCode();
+  if (scanned) {
+    input.value = scanned;
+    signIn();
+  }
+  const question = notice(
+    "Sign in to your class",
+    code !== "closed" && h("p", {}, message),
+    h("p", {}, "Type the code that your teacher gave you, or scan your card."),
+    form(
+      "stack",
+      signIn,
+      field("Your code", input),
+      complaint,
+      h("div", { class: "actions" }, h("button", { class: "button primary" }, "Sign in")),
+    ),
+  );
+  // Once the screen is on the page, where it can take the focus.
+  queueMicrotask(() => input.focus());
+  return h("div", { class: "page" }, question);
+}
+
+let signingIn = false;
+
+async function signIn() {
+  if (signingIn) return;
+  signingIn = true;
+  setText(complaint, "");
+  // Somebody who came by a link to a room or a tournament goes on there.
+  const path = currentPath() === "link" ? "" : currentPath();
+  const refusal = await becomeOwnerOf(deviceCodeIn(input.value) ?? input.value, path);
+  signingIn = false;
+  input.ariaInvalid = String(Boolean(refusal));
+  setText(complaint, refusal?.message ?? "");
+}
