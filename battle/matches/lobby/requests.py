@@ -132,10 +132,10 @@ class Requests:
         rules = self._matchmaker.rules(request.rules)
         room = RoomState("", rules, turn_seconds=self._turn_seconds(request), mixed=request.mixed)
         self._matchmaker.check_free(self.player.id)
-        self._matchmaker.count_match(self._address)
-        room.password = request.password and await self._lobby.passwords.hash(request.password)
-        if seat := await self._seat(rules):
-            await self._matchmaker.open(seat, self._address, room)
+        with self._matchmaker.counting_match(self._address, self.player.id):
+            room.password = request.password and await self._lobby.passwords.hash(request.password)
+            if seat := await self._seat(rules):
+                await self._matchmaker.open(seat, self._address, room)
 
     async def on_peek_room(self, request: pb.Code) -> None:
         await self._find_room(request.code)
@@ -156,8 +156,8 @@ class Requests:
         rules, own = self._matchmaker.rules(request.rules), self._own_room
         if own and own.quick and own.phase == "WAITING" and own.rules == rules:
             await self._command(c.Arrive(self.player.id))
-        else:
-            self._matchmaker.count_match(self._address)
+            return
+        with self._matchmaker.counting_match(self._address, self.player.id):
             if seat := await self._seat(rules):
                 await self._matchmaker.quick_match(seat, self._address, rules, request.mixed)
 
@@ -165,9 +165,9 @@ class Requests:
         rules = self._matchmaker.rules(request.rules)
         level = self._matchmaker.level(request.level)
         room = RoomState("", rules, turn_seconds=self._turn_seconds(request))
-        self._matchmaker.count_match(self._address)
-        if seat := await self._seat(rules):
-            await self._matchmaker.open(seat, self._address, room, level)
+        with self._matchmaker.counting_match(self._address, self.player.id):
+            if seat := await self._seat(rules):
+                await self._matchmaker.open(seat, self._address, room, level)
 
     async def on_leave(self, _: pb.Empty) -> None:
         await self._matchmaker.settled(self.player.id)
@@ -184,9 +184,11 @@ class Requests:
         await self._command(c.SetReady(self.player.id, not request.off, for_rematch=False))
 
     async def on_rematch(self, request: pb.Switch) -> None:
-        if (own := self._own_room) and own.phase == "FINISHED" and not request.off:
-            self._matchmaker.count_match(self._address)
-        await self._command(c.SetReady(self.player.id, not request.off, for_rematch=True))
+        # Taking an offer back counts against no address.
+        with self._matchmaker.counting_match(
+            None if request.off else self._address, self.player.id
+        ):
+            await self._command(c.SetReady(self.player.id, not request.off, for_rematch=True))
 
     def on_move(self, move: Plain) -> Coroutine[Any, Any, None]:
         return self._command(c.Move(self.player.id, move))

@@ -1,6 +1,7 @@
 """Getting a player a seat: opening rooms within their limits, joining them, and quick match."""
 
 from collections.abc import Container, Mapping, Sequence
+from contextlib import AbstractContextManager
 from math import inf
 
 from msgspec.structs import replace
@@ -9,10 +10,10 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from battle.bots import LEVELS
+from battle.common.allowance import Allowance
 from battle.common.background import in_background
 from battle.common.clock import HOUR, WallTime
 from battle.common.codes import clean_code
-from battle.common.rates import RatePerKey
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.database.tournaments import Fixture
@@ -58,7 +59,7 @@ class Matchmaker:
         self._moving: dict[str, list[Deferred[None]]] = {}
         # Oldest first. Some may have closed since.
         self._opened_from: dict[str, list[str]] = {}
-        self._matches_by_address = RatePerKey(limits.matches_per_address, HOUR)
+        self._matches_by_address = Allowance(limits.matches_per_address, HOUR)
 
     def rules(self, typed: str) -> str:
         rules = typed.strip().lower() or DEFAULT_RULES
@@ -99,9 +100,10 @@ class Matchmaker:
         if room := self._directory.room_of(player):
             await self._rooms.send(room.code, Leave(player))
 
-    def count_match(self, address: str | None) -> None:
-        if not self._matches_by_address.allows(address, self._clock.seconds()):
-            raise Refusal("too_many_rooms", "Your address has begun too many matches: try later.")
+    def counting_match(self, address: str | None, player: str) -> AbstractContextManager[None]:
+        """Goes around a request for a match, which counts unless it is refused."""
+        too_many = Refusal("too_many_rooms", "You or your address began too many matches: wait.")
+        return self._matches_by_address.spending(address, player, self._clock.seconds(), too_many)
 
     async def seat_for(self, player: str, rules: str) -> Sit:
         store, game = self._store, self._games[rules].name
