@@ -181,6 +181,12 @@ class Console:
         return {"tournaments": await self._web_lobby().tournaments.unfinished()}
 
     @serve.register
+    async def _finish_tournament(self, request: r.FinishTournament, operator: Operator) -> Plain:
+        heading = await self._web_lobby().tournaments.finish(request.id)
+        _note(f"finished the tournament {heading['id']}")
+        return heading
+
+    @serve.register
     async def _cancel_tournament(self, request: r.CancelTournament, operator: Operator) -> Plain:
         await self._web_lobby().tournaments.cancel(request.id, erase=request.erase_title)
         _note(f"cancelled the tournament {request.id}")

@@ -92,6 +92,10 @@ class ListTournaments(Request, frozen=True):
     pass
 
 
+class FinishTournament(Request, frozen=True):
+    id: str
+
+
 class CancelTournament(Request, frozen=True):
     id: str
     erase_title: bool = False

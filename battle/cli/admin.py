@@ -65,6 +65,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     backup = command("backup", "Copy all the data.", lambda a: r.Backup())
     backup.add_argument("target", metavar="DIR", help="a new or empty folder")
     command("tournaments", "List the unfinished tournaments.", lambda a: r.ListTournaments())
+    finish = command(
+        "finish-tournament",
+        "End a tournament on its standings.",
+        lambda a: r.FinishTournament(a.id),
+    )
+    finish.add_argument("id", metavar="ID")
     cancel = command(
         "cancel-tournament", "Cancel a tournament.", lambda a: r.CancelTournament(a.id, a.erase)
     )

@@ -139,6 +139,12 @@ def _backup(result: Result) -> Iterator[str]:
         yield f"It lacks {result['notCopied']}: copy that with pg_dump."
 
 
+def _finished_tournament(result: Result) -> str:
+    if result["phase"] == "finished":
+        return f"Finished {result['id']}."
+    return f"{result['id']} finishes once the games under way have been played out."
+
+
 def _tournaments(result: Result) -> list[str]:
     fields = ("id", "title", "organiser", "phase", "round", "rounds", "entrants")
     rows = [[each[field] for field in fields] for each in result["tournaments"]]
@@ -164,5 +170,6 @@ _REPORTS: dict[str, Callable[[Result], Iterable[str]]] = {
     "season": lambda season: f"Archived as {season['name']}. Every leaderboard starts afresh.",
     "backup": _backup,
     "tournaments": _tournaments,
+    "finish-tournament": _finished_tournament,
     "cancel-tournament": lambda result: f"Cancelled {result['id']}.",
 }

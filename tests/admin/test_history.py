@@ -160,6 +160,19 @@ class TournamentTests(AdminTestCase):
         self.assertNotRegex(str(ann.send(tournament={"id": code, "watch": {}})), r"\b(ann|bob)\b")
         self.assertEqual(self.refused(r.CancelTournament(code)).code, "wrong_phase")
 
+    def test_one_is_finished_once_its_games_are_played_out(self):
+        ann, *others = map(self.world.player, ("ann", "bob", "cat"))
+        ann.send(tournament={"create": {"breakSeconds": 0}})
+        code = ann.latest("tournament")["id"]
+        for each in (ann, *others):
+            each.send(tournament={"id": code, "join": {}})
+        ann.send(tournament={"id": code, "start": {}})
+        self.world.wait(2)
+        self.assertEqual(self.admin(r.FinishTournament(code))["phase"], "running")
+        ann.send(resign={})
+        self.world.wait(2)
+        self.assertEqual(self.admin(r.FinishTournament(code))["phase"], "finished")
+
 
 class SeasonTests(HistoryTestCase):
     def test_every_table_starts_afresh_and_a_name_is_used_once(self):

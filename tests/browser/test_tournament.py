@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.tournament import TITLE, confirm, is_told, join, organise
-from tests.browser.visitor import MARKUP, NETWORK_HOST, PHONE
+from tests.browser.visitor import MARKUP, NETWORK_HOST, PHONE, face
 from tests.live.websocket import player
 
 RIBBON = ".ribbon:visible"
@@ -133,6 +133,35 @@ def test_an_organiser_at_a_keyboard_starts_one_and_removes_a_player(visit, rival
     ann.type("Enter", "Tab", "Enter")
     expect(cat.news).to_contain_text("The organiser has removed you.")
     expect(cat.page).to_have_title("Battleship")
+
+
+def test_a_game_that_ends_at_once_is_unrated_and_still_won_or_lost(visit, rival, daemon):
+    code = organise(rival)
+    rival.send(tournament={"id": code, "join": {}})
+    ann = visit("ann", f"{daemon.url}/tournament/{code}")
+    join(ann)
+    rival.send(tournament={"id": code, "start": {}})
+    ann.press("Resign")
+    expect(ann.page.get_by_role("dialog")).to_contain_text("Your opponent wins this match.")
+    rival.send(resign={})
+    ann.sees("Victory")
+    ann.page.goto(f"{daemon.url}/profile")
+    expect(ann.page.locator(".outcome")).to_have_text("Won")
+    ann.link("Review").click()
+    ann.reads("ann won.")
+    ann.link(f"Round 1 of {TITLE}").click()
+    is_told(ann, "You won the tournament!")
+    ann.page.goto(f"{daemon.url}/profile")
+    expect(ann.page.get_by_label("Your tournaments")).to_contain_text(f"{TITLE} · you came 1st")
+    ann.audit()
+
+
+def test_an_aborted_match_is_reviewed_as_one(visit, rival):
+    ann = visit("ann")
+    face(ann, rival, "Gomoku")
+    ann.abort()
+    ann.link("Review").click()
+    ann.reads("Aborted. ann called it off.")
 
 
 def test_withdrawing_coming_back_and_cancelling(visit, daemon):

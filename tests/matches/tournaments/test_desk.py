@@ -34,6 +34,8 @@ class CreatingTests(TournamentTestCase):
             ({"turnSeconds": 4}, "bad_turn_seconds"),
         ):
             self.assertEqual(refused(ann, "", create=plan), code)
+        (reply,) = ann.send(tournament={"create": {"title": "a" * 33}})
+        self.assertIn("The title is too long", reply["error"]["message"])
         self.assertEqual(refused(ann, "NOSUCH", join={}), "not_found")
         self.assertEqual(refused(ann, "", watch={}), "not_found")
 
@@ -84,6 +86,26 @@ class EnteringTests(TournamentTestCase):
         ask(one, self.code, withdraw={})
         self.assertEqual(ask(one, other, join={})["you"], 1)
 
+    def test_one_request_withdraws_and_joins_or_does_neither(self):
+        one, *_ = self.begin(3, title="Old", breakSeconds=60)
+        for_bots, other = create(self.organiser, openTo="bots"), create(self.organiser)
+        (reply,) = one.send(tournament={"id": other, "join": {}})
+        self.assertIn(f"Old ({self.code})", reply["error"]["message"])
+        self.assertEqual(refused(one, for_bots, withdrawAndJoin={}), "not_eligible")
+        ask(self.organiser, self.code, watch={})
+        self.assertEqual(self.column("status")[0], "in")
+        for _ in range(2):
+            self.assertEqual(ask(one, other, withdrawAndJoin={})["you"], 1)
+        self.world.wait(MOMENT)
+        self.assertEqual(self.column("status")[0], "withdrawn")
+
+    def test_namesakes_are_numbered(self):
+        self.open(1)
+        for name in ("Sam", "sam", "Sam (#2)"):
+            self.enter(name)
+        self.world.wait(MOMENT)
+        self.assertEqual(self.column("name"), ["1", "Sam (#2)", "sam (#3)", "Sam (#2) (#4)"])
+
     def test_the_last_place_goes_to_one_of_two_who_ask_at_once(self):
         self.patch(limits, "MAX_ENTRANTS", {"swiss": 2})
         self.open(1)
@@ -92,9 +114,15 @@ class EnteringTests(TournamentTestCase):
         self.assertEqual(refused(bob, self.code, join={}), "tournament_full")
         self.assertFalse(ann.latest("tournament")["joinable"])
 
-    def test_only_the_organiser_starts_removes_and_cancels(self):
+    def test_only_the_organiser_runs_it(self):
         one, _ = self.open(2)
-        for request in ({"start": {}}, {"remove": 2}, {"cancel": {}}):
+        for request in (
+            {"start": {}},
+            {"remove": 2},
+            {"cancel": {}},
+            {"finish": {}},
+            {"skipBreak": {}},
+        ):
             self.assertEqual(refused(one, self.code, **request), "not_organiser")
 
     def test_somebody_removed_cannot_return(self):
@@ -141,11 +169,29 @@ class EndingTests(TournamentTestCase):
         )
         self.assertEqual(self.answer(desk.unfinished()), [])
 
+    def test_one_is_cancelled_when_its_organiser_is_deleted_before_the_start(self):
+        (one,) = self.open(1)
+        self.organiser.send(deleteMe={})
+        self.world.wait(KEPT_SECONDS + MOMENT)
+        self.assertEqual(one.latest("tournament")["phase"], "cancelled")
+        self.assertEqual(ask(one, create(one), join={})["you"], 1)
+
+    def test_a_profile_lists_its_players_own_and_names_a_matchs_tournament(self):
+        _, two = self.begin(2, title="Cup")
+        self.finish_round()
+        later = create(two)
+        profile = two.send(getProfile={})[0]["profile"]
+        listed = [(t["id"], t["phase"], t["yours"], t["rank"]) for t in profile["tournaments"]]
+        self.assertEqual(listed, [(later, "open", True, 0), (self.code, "finished", False, 2)])
+        fixture = {"tournament": self.code, "title": "Cup", "round": 1, "board": 1}
+        self.assertEqual(profile["matches"][0]["fixture"], fixture)
+
     def test_unstarted_ones_expire_and_ended_ones_last_as_long_as_replays(self):
         self.open(0)
         ask(self.organiser, ended := create(self.organiser), cancel={})
         for days, expected in ((6, {self.code, ended}), (2, {ended}), (83, set())):
-            self.world.crash(days * DAY)
+            self.world.crash()
+            self.world.clock.advance(days * DAY)
             self.world.wait(HOUR)
             kept = {code for (code,) in self.world.sql("SELECT id FROM tournaments")}
             self.assertEqual(kept, expected)

@@ -1,7 +1,7 @@
 /**
  * The JSON of proto/rooms.proto and of the HTTP routes, as far as the client reads it.
  *
- * @import { Fixture, Tournament } from "../tournament/protocol.js"
+ * @import { Fixture, OwnTournament, Tournament } from "../tournament/protocol.js"
  * @import { Square } from "./squares.js"
  *
  * @typedef {{ code: string, message: string }} Refusal
@@ -46,6 +46,7 @@
  * @property {Totals[]} records
  * @property {PastMatch[]} matches
  * @property {GameRating[]} ratings
+ * @property {OwnTournament[]} tournaments
  * @property {boolean} declaredBot
  */
 
@@ -139,6 +140,7 @@
  * @property {Result} result
  * @property {string} endedAt
  * @property {string} room Its code.
+ * @property {Fixture} [fixture]
  */
 
 /**
@@ -213,6 +215,7 @@
  * @property {number} first
  * @property {string} endedAt
  * @property {Result} result
+ * @property {Fixture} [fixture]
  * @property {(Position & { advice?: object })[]} positions
  */
 

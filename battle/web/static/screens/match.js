@@ -21,7 +21,7 @@ import { createTableSlot } from "../widgets/table-slot.js";
 import { createTicker } from "../widgets/ticker.js";
 import { toast } from "../widgets/toast.js";
 import { act, ownSeat } from "./actions.js";
-import { badgesOf, isAbortable, isAborted, isRated } from "./rated.js";
+import { badgesOf, isAbortable, isAborted, isRated, isRatingAtStake } from "./rated.js";
 import { createResult, ending, verdict } from "./result.js";
 
 /**
@@ -90,8 +90,9 @@ export function createMatch(config, first, signal) {
   }
 
   async function confirmResignation() {
-    const cost = room.terms.rated ? "wins, and it counts for your rating" : "wins this match";
-    const subject = () => [ownSeat(), session.room && isAbortable(config, session.room)];
+    const rated = isRatingAtStake(config, room);
+    const cost = rated ? "wins, and it counts for your rating" : "wins this match";
+    const subject = () => [ownSeat(), session.room && isRatingAtStake(config, session.room)];
     const warning = `Your opponent ${cost}. There is no taking it back.`;
     const agreed = isAbortable(config, room)
       ? ask("Call the match off?", "Abort", "It has hardly begun, so no rating changes.", subject)
@@ -206,7 +207,7 @@ function sceneOf(config, room) {
     you,
     names: seats.map(({ name }) => name),
     badges: badgesOf(room),
-    aborted: isAborted(room),
+    aborted: isAborted(result, room.fixture),
   };
 }
 

@@ -2,6 +2,7 @@ import { button, card, fill, h, setText } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 import { on, session } from "../core/session.js";
 import { setTitle } from "../core/title.js";
+import { createOwnTournaments } from "../tournament/own-list.js";
 import { nameBadges } from "../widgets/badges.js";
 import { ask } from "../widgets/dialog.js";
 import { playerFlag } from "../widgets/flags.js";
@@ -46,7 +47,7 @@ export function profileScreen({ config, signal }) {
     "div",
     { class: "page profile" },
     identity,
-    h("div", {}, createRatings(config, signal), createRecord(signal)),
+    h("div", {}, createRatings(config, signal), createRecord(signal), createOwnTournaments(signal)),
     h("div", {}, devices.list, devices.recovery, deletion),
   );
 }

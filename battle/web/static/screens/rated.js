@@ -4,21 +4,33 @@ import { h } from "../core/dom.js";
 import { counted } from "../core/words.js";
 import { ratingChange, ratingFigure } from "../widgets/badges.js";
 
-/** @import { Badge, Config, Room } from "../core/protocol.js" */
+/** @import { Badge, Config, Result, Room } from "../core/protocol.js" */
 
 /**
- * Whether ending the match now would change no rating. A tournament's game would still be lost.
+ * Whether ending the match now would change the ratings.
  * @param {Config} config
  * @param {Room} room
  */
-export function isAbortable({ movesToRate }, { terms, fixture, match }) {
+export function isRatingAtStake({ movesToRate }, { terms, match }) {
   const moves = match?.log.filter((entry) => entry.shot ?? entry.stone).length ?? 0;
-  return terms.rated && !fixture && moves < movesToRate;
+  return terms.rated && moves >= movesToRate;
 }
 
-/** @param {Room} room */
-export function isAborted({ fixture, match }) {
-  return !fixture && match?.result?.rating?.unrated === "aborted";
+/**
+ * Whether ending the match now would cost nothing. A tournament's game would still be lost.
+ * @param {Config} config
+ * @param {Room} room
+ */
+export function isAbortable(config, room) {
+  return room.terms.rated && !room.fixture && !isRatingAtStake(config, room);
+}
+
+/**
+ * @param {Result | undefined} result
+ * @param {Room["fixture"]} fixture
+ */
+export function isAborted(result, fixture) {
+  return !fixture && result?.rating?.unrated === "aborted";
 }
 
 /** @param {Room} room */

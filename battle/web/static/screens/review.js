@@ -6,12 +6,14 @@ import { on, ownRoom } from "../core/session.js";
 import { setTitle } from "../core/title.js";
 import { briefMoment, capitalised, duration } from "../core/words.js";
 import { lookUp } from "../games/registry.js";
+import { fixtureLink } from "../tournament/fixture-link.js";
 import { entrySentence } from "../widgets/move-log.js";
 import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
 import { createScoreboard } from "../widgets/scoreboard.js";
 import { shareLink } from "../widgets/share.js";
 import { createTableSlot } from "../widgets/table-slot.js";
 import { act } from "./actions.js";
+import { isAborted } from "./rated.js";
 import { ending, verdict } from "./result.js";
 
 /**
@@ -120,6 +122,7 @@ function createReview(config, id, replay) {
       id,
       names,
       badges: replay.badges,
+      aborted: isAborted(result, replay.fixture),
       first,
       result: index === last ? result : undefined,
     };
@@ -189,6 +192,7 @@ function createReview(config, id, replay) {
       { class: "muted" },
       `${capitalised(replay.rules)} · ${duration(result.durationMs)} · ${briefMoment(replay.endedAt)}`,
     ),
+    replay.fixture && h("p", {}, fixtureLink(replay.fixture)),
     hasHeat && h("label", { class: "check" }, heat, "Hard bot’s heat map"),
     hasHeat && h("p", { class: "muted" }, HEAT_LEGEND),
     shareLink("Link to this review", urlOf(`review/${id}`)),

@@ -54,7 +54,7 @@ export function ownTournament() {
     : null;
 }
 
-/** @param {Tournament} tournament */
+/** @param {Pick<Tournament, "phase">} tournament */
 export function isOver({ phase }) {
   return phase === "finished" || phase === "cancelled";
 }

@@ -14,8 +14,9 @@ import { seascape } from "../widgets/seascape.js";
 import { createControls } from "./controls.js";
 import { isIn, isOver } from "./following.js";
 import { invitation } from "./invitation.js";
+import { putNamesFirst } from "./names-first.js";
 import { createRounds } from "./rounds.js";
-import { entrants, podium, standingsTables } from "./standings.js";
+import { entrants, podium, projectorRows, standingsTables } from "./standings.js";
 import { ownSituation, progress, situation, terms } from "./words.js";
 
 /** @import { Tournament } from "./protocol.js" */
@@ -25,7 +26,9 @@ const TICK_MS = 250;
 const SCREENFUL_MS = 10_000;
 const TIE_BREAKS =
   "Ties go by BH (Buchholz: the opponents’ points), then SB (Sonneborn-Berger: the points of " +
-  "those beaten, and half of those drawn with), then wins.";
+  "those beaten, and half of those drawn with), then wins. Nobody is first on byes and " +
+  "walkovers alone.";
+const ANNULLED = "Games against a removed player count for nobody.";
 
 /**
  * @param {import("../core/protocol.js").Config} config
@@ -40,15 +43,15 @@ export function createPage(config, first, onProjector, signal) {
   const lead = h("p", { class: "lead", role: "status" });
   const clock = h("span", { role: "timer" });
   const controls = createControls(first, signal);
-  const rounds = createRounds();
+  const rounds = createRounds(onProjector, signal);
   const heading = h("h2");
   const players = h("div", { class: "pane", tabindex: 0, role: "group", "aria-label": "Players" });
-  const legend = h("small", {}, TIE_BREAKS);
+  const legend = h("small");
   const share = button("Share", () => inform("Share", invitation(tournament)), "small");
-  const files = [
-    download("Standings CSV", `api/tournaments/${id}.csv`),
-    download("Games CSV", `api/tournaments/${id}/games.csv`),
-  ];
+  const files = Object.entries({ "for Excel": "xlsx", CSV: "csv" }).flatMap(([kind, ending]) => [
+    download(`Standings ${kind}`, `api/tournaments/${id}.${ending}`),
+    download(`Games ${kind}`, `api/tournaments/${id}/games.${ending}`),
+  ]);
   const projector = h(
     "a",
     { class: "button small", href: urlOf(`projector/${id}`) },
@@ -78,11 +81,13 @@ export function createPage(config, first, onProjector, signal) {
     h("div", { class: "sidebar" }, beforeStart, rounds.element, !onProjector && extras),
   );
 
+  const fitNames = putNamesFirst(players, signal);
+
   function tick() {
     const leftMs = tournament.breakLeftMs - (performance.now() - session.tournamentTime);
     const seconds = Math.ceil(leftMs / 1000);
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    setText(clock, seconds > 0 ? `begins in ${time}` : "");
+    setText(clock, seconds > 0 && !tournament.waitsFor ? `begins in ${time}` : "");
   }
 
   function showNextScreenful() {
@@ -118,8 +123,13 @@ export function createPage(config, first, onProjector, signal) {
         ? standingsTables(tournament, remove, onProjector)
         : entrants(tournament, remove);
       patch(players, ...list);
+      players.style.setProperty("--rows", String(projectorRows(standings.length)));
+      const annulled =
+        tournament.system !== "swiss" && standings.some(({ status }) => status === "removed");
+      setText(legend, annulled ? `${TIE_BREAKS} ${ANNULLED}` : TIE_BREAKS);
       for (const part of [legend, rounds.element, ...files]) part.hidden = !round;
       rounds.update(tournament);
+      fitNames();
       tick();
       if (summary.contains(focused) && isFocusLost(focused)) summary.focus({ preventScroll: true });
     },
@@ -131,7 +141,8 @@ export function createPage(config, first, onProjector, signal) {
  * @param {Tournament} tournament
  */
 function arrangement(tournament) {
-  return [tournament.phase, tournament.round, isIn(tournament)].join();
+  const { phase, round, waitsFor, breakLeftMs } = tournament;
+  return [phase, round, waitsFor, breakLeftMs > 0, isIn(tournament)].join();
 }
 
 /**

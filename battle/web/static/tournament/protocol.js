@@ -23,6 +23,18 @@
  * @property {number} [you]
  * @property {boolean} yours
  * @property {boolean} removed
+ * @property {"" | "players" | "organiser"} waitsFor
+ */
+
+/**
+ * @typedef {object} OwnTournament
+ * @property {string} id
+ * @property {string} title
+ * @property {Tournament["phase"]} phase
+ * @property {number} round
+ * @property {string} changedAt
+ * @property {Entrant["status"] | ""} status
+ * @property {number} rank
  */
 
 /**

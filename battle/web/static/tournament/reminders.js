@@ -64,6 +64,7 @@ export function tournamentReminder() {
   const [game, room] = [nextGame(), unfinishedRoom()];
   const path = `tournament/${id}`;
   if (phase === "open") return { path, text: `You are in ${title}, which has yet to start.` };
+  if (tournament.waitsFor) return { path, text: `${title}: ${ownSituation(tournament)}` };
   if (ownGame(tournament)?.reason === "bye")
     return { path, text: `You have a bye in round ${round} of ${title}.` };
   if (!game) return { path, text: `Round ${round || 1} of ${title} is under way.` };
@@ -81,7 +82,7 @@ export function tournamentAttention() {
 function nextGame() {
   const tournament = ownTournament();
   const game = tournament && ownGame(tournament);
-  if (!game || game.room || game.reason) return null;
+  if (!game || tournament.waitsFor || game.room || game.reason) return null;
   // The room can arrive before the standings tell of it.
   const fixture = ownRoom()?.fixture;
   return fixture?.tournament === tournament.id && fixture.round === game.round ? null : game;

@@ -10,7 +10,14 @@ import { FORFEITS, score } from "./words.js";
 
 /** @import { Tournament, TournamentGame } from "./protocol.js" */
 
-export function createRounds() {
+// A projector that was turned to an earlier round goes back to the latest after this long.
+const LOOK_BACK_MS = 30_000;
+
+/**
+ * @param {boolean} onProjector
+ * @param {AbortSignal} signal
+ */
+export function createRounds(onProjector, signal) {
   const heading = h("h2");
   const list = h("ol", { class: "games" });
   const [earlier, later] = [
@@ -23,6 +30,8 @@ export function createRounds() {
   let past = [];
   // The round that the reader turned to, or 0 for whichever is the latest.
   let chosen = 0;
+  let turningBack = 0;
+  signal.addEventListener("abort", () => clearTimeout(turningBack));
 
   /** @type {(label: string, icon: string, step: number) => HTMLElement} */
   function stepper(label, icon, step) {
@@ -40,16 +49,20 @@ export function createRounds() {
         return toast(/** @type {Error} */ (error).message);
       }
     }
-    chosen = wanted < tournament.round ? wanted : 0;
-    show();
+    show(wanted);
+    clearTimeout(turningBack);
+    if (onProjector) turningBack = setTimeout(() => show(0), LOOK_BACK_MS);
   }
 
-  function show() {
+  /** @param {number} wanted */
+  function show(wanted) {
+    chosen = wanted < tournament.round ? wanted : 0;
     const games = chosen ? past.filter(({ round }) => round === chosen) : tournament.games;
     const round = chosen || tournament.round;
     setText(heading, `Round ${round}`);
     setAvailable(earlier, round > 1);
     setAvailable(later, chosen > 0);
+    list.style.setProperty("--games", String(games.length));
     patch(list, ...games.map((game) => row(tournament, game)));
   }
 
@@ -63,8 +76,9 @@ export function createRounds() {
 
     /** @param {Tournament} latest */
     update(latest) {
+      const movedOn = onProjector && latest.round !== tournament?.round;
       tournament = latest;
-      show();
+      show(movedOn ? 0 : chosen);
     },
   };
 }

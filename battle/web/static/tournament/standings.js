@@ -9,8 +9,8 @@ import { ordinal, score } from "./words.js";
  * @typedef {((entrant: Entrant) => unknown) | undefined} Remover Only the organiser has one.
  */
 
-// As many as a projector shows one below another, in letters that a hall can read.
-const PROJECTOR_ROWS = 16;
+// A projector shows two tables side by side. Past the most rows, a hall could not read the letters.
+const [USUAL_ROWS, MOST_ROWS] = [16, 20];
 const RESULTS_SHOWN = 7;
 const STEPS = 3;
 
@@ -26,6 +26,15 @@ const MARKS = {
   "*": ["undecided", "•", "to be decided"],
   "-": ["unpaired", "–", "not paired"],
 };
+
+/**
+ * The length of a projector's tables, so that the players take as few screenfuls as they can.
+ * @param {number} players
+ */
+export function projectorRows(players) {
+  const tables = 2 * Math.ceil(players / (2 * MOST_ROWS));
+  return Math.max(USUAL_ROWS, Math.ceil(players / tables) || 0);
+}
 
 /**
  * Those who have joined one that has yet to start.
@@ -47,7 +56,7 @@ export function entrants({ standings, you }, remove) {
  */
 export function standingsTables(tournament, remove, onProjector) {
   const { standings, you, round } = tournament;
-  const size = onProjector ? PROJECTOR_ROWS : standings.length;
+  const size = onProjector ? projectorRows(standings.length) : standings.length;
   /** @type {(label: string | Node, className?: string) => HTMLElement} */
   const heading = (label, className) => h("th", { scope: "col", class: className }, label);
 
@@ -55,8 +64,8 @@ export function standingsTables(tournament, remove, onProjector) {
   function row(each) {
     return h(
       "tr",
-      { class: each.number === you ? "yours" : each.status },
-      h("td", { class: "rank" }, String(each.rank)),
+      { class: each.number === you && "yours" },
+      h("td", { class: "rank" }, String(each.rank || "–")),
       h("th", { scope: "row" }, h("div", {}, player(each, you), results(each))),
       h("td", { class: "total" }, score(each.points)),
       h("td", { class: "tie-break" }, score(each.buchholz)),
@@ -84,7 +93,7 @@ export function standingsTables(tournament, remove, onProjector) {
 
 /** @param {Tournament} tournament */
 export function podium({ standings }) {
-  const best = standings.filter(({ rank }) => rank <= STEPS);
+  const best = standings.filter(({ rank }) => rank && rank <= STEPS);
   // A tie that would overfill the podium is left off it whole.
   const shown = best.filter(({ rank }) => rank !== best[STEPS]?.rank);
   const steps = shown.map(({ name, rank, points }) =>
@@ -106,11 +115,14 @@ export function podium({ standings }) {
 function player({ name, bot, rating, number, status, away }, you) {
   const remarks = [number === you && "you", away && "away", status !== "in" && status];
   const remark = remarks.filter(Boolean).join(", ");
+  // The number that tells namesakes apart stays in sight even where a long name is cut.
+  const [, plainName, tag] = /^(.*?)(?: (\(#\d+\)))?$/.exec(name) ?? [];
   return h(
     "span",
-    { class: "player" },
+    { class: `player ${away ? "away" : status}` },
     playerFlag(name),
-    h("bdi", {}, name),
+    h("bdi", {}, plainName),
+    tag && h("span", { class: "namesake" }, ` ${tag}`),
     nameBadges({ rating: rating?.provisional ? undefined : rating, declaredBot: bot }),
     remark && h("small", {}, ` ${remark}`),
   );

@@ -21,7 +21,7 @@ export const FORFEITS = {
 /** @type {Record<string, string>} */
 const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
-// More joint winners than this are given as a number.
+// More joint winners than this are given as a number, as are more absentees.
 const MOST_NAMED = 3;
 
 /** @param {number} rank */
@@ -62,15 +62,29 @@ export function situation(tournament) {
   if (phase === "open") return `It begins when ${organiser} starts it.`;
   if (phase === "finished") {
     const winners = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
+    if (!winners.length) return "It has finished with no winner.";
     if (winners.length === 1) return `${winners[0]} won.`;
     const who = winners.length > MOST_NAMED ? counted(winners.length, "player") : listed(winners);
     return `${who} share first place.`;
   }
+  if (tournament.waitsFor === "players") return `Round ${round} waits for ${awaited(tournament)}.`;
+  if (tournament.waitsFor) return `It is paused until ${organiser} resumes or finishes it.`;
   const undecided = games.filter(({ reason }) => !reason);
   if (!undecided.length) return round ? `Round ${round} is over.` : "Round 1 is being paired.";
   if (games.some(({ room, match }) => room || match))
     return `${counted(undecided.length, "game")} still to finish.`;
   return `Round ${round} is next.`;
+}
+
+/** @param {Tournament} tournament */
+function awaited({ standings }) {
+  const names = standings
+    .filter(({ away, status }) => away || status === "withdrawn")
+    .sort((one, other) => Number(other.away) - Number(one.away))
+    .map(({ name }) => name);
+  if (names.length <= MOST_NAMED) return listed(names);
+  const named = names.slice(0, MOST_NAMED - 1);
+  return listed([...named, `${names.length - named.length} others`]);
 }
 
 /**
@@ -84,7 +98,7 @@ export function ownSituation(tournament) {
   if (phase === "cancelled") return general;
   if (tournament.removed) return `The organiser has removed you. ${general}`;
   if (phase === "finished") {
-    if (!own) return general;
+    if (!own?.rank) return general;
     if (own.rank > 1) return `${general} You came ${ordinal(own.rank)} of ${standings.length}.`;
     return standings[1]?.rank === 1 ? `${general} You are among them.` : "You won the tournament!";
   }
@@ -92,7 +106,7 @@ export function ownSituation(tournament) {
   if (!own) return general;
   if (!isIn(tournament)) return `You have withdrawn. ${general}`;
   if (phase === "open") return `You are in. Your game opens by itself once ${organiser} starts.`;
-  if (!round) return general;
+  if (!round || tournament.waitsFor) return general;
   const game = ownGame(tournament);
   if (game && !game.reason) {
     const { name } = opponent(tournament, game);
@@ -123,6 +137,7 @@ function outcome(tournament, game) {
     return `You have a bye in round ${game.round}${points[0] ? ", worth a point" : ""}.`;
   const { name } = opponent(tournament, game);
   const taken = points[players.indexOf(tournament.you ?? 0)];
+  if (reason === "removed") return `${name} was removed, so you have no game in this round.`;
   if (!points.some(Boolean)) return `Your game with ${name} had no result, and nobody scores.`;
   if (reason in FORFEITS)
     return taken

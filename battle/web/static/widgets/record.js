@@ -4,6 +4,7 @@ import { urlOf } from "../core/router.js";
 import { on, request, session, whenOnline } from "../core/session.js";
 import { briefMoment, capitalised, counted, figure, moment } from "../core/words.js";
 import { GAMES } from "../games/registry.js";
+import { fixtureLink } from "../tournament/fixture-link.js";
 import { ratingChange } from "./badges.js";
 
 /** @import { PastMatch, Totals } from "../core/protocol.js" */
@@ -91,19 +92,19 @@ function fact(heading, figures) {
   return h("p", { class: "fact" }, h("small", {}, heading), " ", h("b", {}, figures));
 }
 
-/**
- * @param {PastMatch["result"]} result
- * @param {number} you
- */
-function outcomeOf({ counted, winner, rating }, you) {
-  if (!counted && !rating?.changes.length) return "void";
+/** @param {PastMatch} match */
+function outcomeOf({ result: { counted, winner, rating }, you, fixture }) {
+  // In a tournament a win is worth its point, however short the match was.
+  const scored = fixture && winner !== undefined;
+  if (!counted && !rating?.changes.length && !scored) return "void";
   if (winner === undefined) return "draw";
   return winner === you ? "won" : "lost";
 }
 
 /** @param {PastMatch} match */
-function pastMatch({ id, rules, names, you, result, endedAt }) {
-  const outcome = outcomeOf(result, you);
+function pastMatch(match) {
+  const { id, rules, names, you, result, endedAt, fixture } = match;
+  const outcome = outcomeOf(match);
   const opponent = names[1 - you];
   const change = result.rating?.changes[you]?.change;
   return h(
@@ -114,6 +115,7 @@ function pastMatch({ id, rules, names, you, result, endedAt }) {
       "div",
       {},
       h("b", {}, "vs ", h("bdi", {}, opponent)),
+      fixture && h("small", {}, fixtureLink(fixture)),
       h(
         "small",
         {},
