@@ -62,6 +62,18 @@ class NewerNodeTests(OnSeveralNodes):
         self.assertEqual(self.notes, ["hi"])
 
 
+class RestoreTests(OnSeveralNodes):
+    def test_the_lower_epochs_of_a_restored_database_are_believed(self):
+        ann, _ = self.gomoku()
+        sql = self.world.database.connection.execute
+        sql("UPDATE rooms SET node = NULL, epoch = 8")
+        self.world.wait(1)
+        sql("UPDATE rooms SET epoch = 1")
+        sql("UPDATE nodes SET renewals = 0")
+        self.world.wait(3)
+        self.assertEqual([node.owners.of[ann.code].epoch for node in self.world.nodes], [2] * 3)
+
+
 class SplitTests(OnSeveralNodes):
     def troubled(self):
         return [bool(node.lease.trouble()) for node in self.world.nodes]
@@ -100,9 +112,20 @@ class SplitTests(OnSeveralNodes):
         # Nodes that cannot save fall silent, and the first roll comes before they are heard again.
         self.bus.delay = lambda _: None
         self.world.clock.pump([0.5] * 6 * LEASE_SECONDS)
+        self.assertIn("renew its lease", self.world.nodes[0].lease.trouble())
         self.world.settle()
         self.mend()
         self.assertEqual([node.mesh.node for node in self.world.nodes], [1, 2, 3])
+
+    def test_the_others_stay_healthy_when_the_anchor_dies(self):
+        self.world.nodes[0].lease._next.cancel()
+        self.bus.ends[0].server = "none"
+        self.world.database.connection.execute(
+            "UPDATE nodes SET renewed_at = now() - interval '3 seconds' WHERE id = 1"
+        )
+        for _ in range(LEASE_SECONDS):
+            self.world.wait(1)
+            self.assertEqual(self.troubled()[1:], [False, False])
 
     def test_nobody_leaves_because_redis_was_away_for_all(self):
         self.lose_everything()
