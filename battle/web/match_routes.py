@@ -23,6 +23,7 @@ from battle.matches.rooms.chat import MAX_CHAT_LENGTH
 from battle.matches.rooms.limits import MAX_TURN_SECONDS, MIN_TURN_SECONDS
 from battle.matches.rooms.match import MOVES_TO_COUNT, MOVES_TO_RATE
 from battle.people.leaderboards import coop_entry, find_season, ranked, read_table
+from battle.people.profiles import fixture_view
 from battle.rules.coop.standings import CoopRecord
 from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK
 from battle.web.replies import JSON, json_reply, query, reply
@@ -148,9 +149,9 @@ class MatchRoutes:
                 positions.append(position)
                 if len(positions) % POSITIONS_PER_TURN == 0:
                     await deferLater(self._lobby.clock, 0)
-        return reply(
-            request, as_json(replay.summary(game, saved) | {"positions": positions}) + b"\n", JSON
-        )
+        fixtures = await self._store.read(self._store.tournaments.fixtures, [match_id])
+        summary = replay.summary(game, saved) | fixture_view(fixtures.get(match_id))
+        return reply(request, as_json(summary | {"positions": positions}) + b"\n", JSON)
 
 
 def _choice(request: IRequest, name: str, usual: str, other: str) -> str:

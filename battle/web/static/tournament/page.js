@@ -1,5 +1,6 @@
 /** A tournament, live: for those in it, or with nothing personal for a projector. */
 
+import { download } from "../core/api.js";
 import { button, h, isFocusLost, setText } from "../core/dom.js";
 import { patch } from "../core/patch.js";
 import { holdPresses } from "../core/presses.js";
@@ -11,6 +12,7 @@ import { counted } from "../core/words.js";
 import { inform } from "../widgets/dialog.js";
 import { rulesCard } from "../widgets/rules-card.js";
 import { seascape } from "../widgets/seascape.js";
+import { toast } from "../widgets/toast.js";
 import { createControls } from "./controls.js";
 import { isIn, isOver } from "./following.js";
 import { invitation } from "./invitation.js";
@@ -49,8 +51,8 @@ export function createPage(config, first, onProjector, signal) {
   const legend = h("small");
   const share = button("Share", () => inform("Share", invitation(tournament)), "small");
   const files = Object.entries({ "for Excel": "xlsx", CSV: "csv" }).flatMap(([kind, ending]) => [
-    download(`Standings ${kind}`, `api/tournaments/${id}.${ending}`),
-    download(`Games ${kind}`, `api/tournaments/${id}/games.${ending}`),
+    fileLink(`Standings ${kind}`, `tournaments/${id}.${ending}`),
+    fileLink(`Games ${kind}`, `tournaments/${id}/games.${ending}`),
   ]);
   const projector = h(
     "a",
@@ -149,6 +151,15 @@ function arrangement(tournament) {
  * @param {string} label
  * @param {string} path
  */
-function download(label, path) {
-  return h("a", { class: "button small", href: urlOf(path), download: true }, label);
+function fileLink(label, path) {
+  /** @param {Event} event A closed server wants the device's token, which a link cannot send. */
+  function click(event) {
+    event.preventDefault();
+    download(path).catch((error) => toast(error.message));
+  }
+  return h(
+    "a",
+    { class: "button small", href: urlOf(`api/${path}`), download: true, click },
+    label,
+  );
 }
