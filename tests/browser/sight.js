@@ -55,6 +55,11 @@ async ([essentials, boardPixels]) => {
   const widths = [...document.querySelectorAll(".surface")].map((board) => board.offsetWidth);
   if (widths.length && Math.max(...widths) < boardPixels) faults.add(`Small board: ${widths} px`);
 
+  // These scroll, but must show enough to be worth scrolling.
+  const figures = document.querySelector(".result .figures");
+  if (figures && !document.querySelector(".ribbon:not([hidden])") && figures.offsetHeight < 30)
+    faults.add(`Small figures: ${figures.offsetHeight} px`);
+
   const fontSize = (element) => getComputedStyle(element).fontSize;
   for (const card of document.querySelectorAll(FULL_SIZE))
     if (fontSize(card) !== fontSize(document.documentElement))
@@ -67,7 +72,7 @@ async ([essentials, boardPixels]) => {
     if (!texts.currentNode.data.trim() || !shown(owner) || owner.closest(MAY_BE_CUT)) continue;
     range.selectNode(texts.currentNode);
     const text = range.getBoundingClientRect();
-    const oneWord = owner.matches("h1, h2, h3, .button") && !/\s/.test(texts.currentNode.data);
+    const oneWord = owner.matches("h1, h2, h3, .button, small") && !/\s/.test(texts.currentNode.data.trim());
     if (oneWord && range.getClientRects().length > 1) faults.add(`Broken word: ${name(owner)}`);
     const frames = [];
     let frame = owner;

@@ -119,6 +119,24 @@ def test_gomoku_to_five_in_a_row(ann, rival):
     ann.fits(".result .button")
 
 
+def test_the_cookie_restores_a_player_and_deletion_hands_over_to_a_new_page(ann, daemon):
+    def stored_token():
+        return ann.engine.run("return localStorage.getItem('battleship.v1.token')")
+
+    token = ann.engine.until(stored_token, "a token")
+    spare = "return fetch('api/device').then((reply) => reply.text())"
+    ann.engine.until(lambda: token in ann.engine.run(spare), "the cookie")
+    ann.engine.run("localStorage.clear()")
+    ann = Player(ann.engine, daemon.url)
+    assert ann.engine.until(stored_token, "a token") == token
+    ann.press("Your profile")
+    ann.press("Delete me")
+    ann.press("Delete for good")
+    ann.sees("Your player is erased")
+    ann.engine.run(COLLECT_ERRORS)
+    assert stored_token() is None
+
+
 def test_coop_to_the_next_game(ann):
     ann.press("Play co-op")
     ann.cell("Shared waters", "G7, unexplored").click()

@@ -22,7 +22,8 @@ PHONES = [(320, 568), (390, 720), (750, 340), (844, 390)]
 LARGER = [(768, 1024), (1280, 720)]
 TEXT_PIXELS = [32, 16]
 LONG_NAME = "Admiral Wilhelmina Featherstone-Haugh"[:MAX_NAME_LENGTH]
-LONG_NEWS = "Grace won the game for the crew while you were away. It did not count for you."
+WIDE_NAME = "Wm" * (MAX_NAME_LENGTH // 2)
+LONG_NEWS = "Your co-op crew won while you were away. It did not count for you."
 # Lasting news can come on any screen, so each is also tried beneath some.
 POST_NEWS = """text => {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -160,6 +161,26 @@ def test_gomoku(visit, rival, fits):
     ann.link("Review").click()
     ann.press("Last")
     fits(ann, "gomoku-review", ".commentary", ".playback > *")
+
+
+def test_the_longest_names(visit, rival, daemon, fits):
+    rival.send(rename={"name": WIDE_NAME})
+    ann = visit(WIDE_NAME[:-1], **PHONE)
+    face(ann, rival, "Gomoku")
+    ann.sees("Your turn", "Their turn")
+    ann.page.set_viewport_size({"width": 320, "height": 400})
+    rival.send(say={"text": "hello"})
+    popup = ann.alert.get_by_text("hello")
+    assert popup.evaluate("popup => popup.scrollWidth <= popup.clientWidth")
+    popup.click()
+    win_gomoku(ann, rival)
+    ann.press("Rematch")
+    ann.reads("to accept.")
+    fits(ann, "long-result", ".result h2", ".result .button")
+    ann.press("Back to the lobby")
+    ann.press("Play co-op")
+    ann.reads("1 playing")
+    fits(ann, "long-crew", ".scoreboard p")
 
 
 def test_the_profile_and_the_operator(visit, rival, daemon, fits):

@@ -155,6 +155,19 @@ class PlayerTests(OnSeveralNodes):
             tab.send(say={"text": "hi"})
         self.assertEqual((len(ann.room["chat"]), errors(tabs[REMARKS])), (REMARKS, ["too_fast"]))
 
+    def test_a_device_that_is_removed_while_its_hello_waits_for_a_room_is_dismissed(self):
+        for removal in ("revokeDevice", "deleteMe"):
+            ann, _ = self.gomoku()
+            code = ann.send(newRecoveryCode={})[0]["recoveryCode"]["code"]
+            phone = self.world.on(0).player(code=code)
+            self.bus.delay = lambda payload: 0.5 if b"arrive" in payload.lower() else 0.001
+            late = self.world.on(2).resume(phone)
+            device = {"id": phone.latest("welcome")["device"]}
+            ann.send(**{removal: device if removal == "revokeDevice" else {}})
+            self.assertEqual((phone.dropped, late.heard), (True, []))
+            self.mend()
+            self.assertEqual((late.dropped, errors(late)), (True, ["revoked"]))
+
     def test_spectators_of_a_node_that_has_gone_are_not_counted(self):
         ann, _ = self.gomoku()
         for index in (1, 2, 2):
