@@ -1,6 +1,7 @@
 """The operator's commands about a class: its roster, and its students' codes."""
 
 from collections.abc import Sequence
+from datetime import date
 from difflib import get_close_matches
 from functools import partial
 
@@ -16,6 +17,7 @@ from battle.database.store import Store
 from battle.database.students import BOT_SUFFIX, SavedStudent
 from battle.people.classes.enrolment import Enrolment, plan_enrolment
 from battle.people.classes.listed import ListedStudent
+from battle.people.classes.marks import MarksWanted, marks_sheet, read_marks
 from battle.people.renaming import Renaming
 from battle.people.roster import name_of_bot
 from battle.wire.envelopes import Plain
@@ -93,6 +95,16 @@ class Classroom:
             "students": [_view(students[player], code) for player, code in codes.items()],
             "disconnected": sum(await self._broadcast(o.ReadRoster())),
         }
+
+    async def marks(self, since: date | None, until: date | None, section: str | None) -> Plain:
+        first, last = since or date.min, until or date.max
+        if last < first:
+            raise Refusal("bad_request", "The last day is earlier than the first.")
+        await self._broadcast(o.Save())
+        wanted = MarksWanted(first.isoformat(), last.isoformat(), section)
+        marks = await self._store.read(read_marks, self._saved, self._store.attendance, wanted)
+        header, rows = marks_sheet(marks)
+        return {"header": header, "rows": rows}
 
     async def completed(self, changes: list[NameChange]) -> list[NameChange]:
         """These renames and erasures, and those of the bots that are named after the students."""

@@ -10,8 +10,10 @@ from battle.admin import orders as o
 from battle.admin import requests as r
 from battle.admin.ban_list import BanList, ban_on_network, bans_on_people, bans_view
 from battle.admin.classroom import Classroom
+from battle.admin.lesson import chat_of_rooms, lesson_table
 from battle.admin.name_orders import NameOrders
 from battle.admin.people import People, Person
+from battle.admin.teachers import Staff
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.names import clean_name
@@ -32,6 +34,9 @@ _log = Logger()
 
 
 class Operator(Protocol):
+    # Who acts, as the log begins a sentence.
+    title: str
+
     def progress(self, text: str) -> None: ...
 
     def answer_and_wait(self, result: Plain) -> Awaitable[None]:
@@ -57,6 +62,7 @@ class Console:
         self._history = renaming.lock
         self._renaming = renaming
         self._classroom = Classroom(wall_time, store, broadcast, self._people, renaming)
+        self._staff = Staff(wall_time, store, broadcast)
         renaming.holders.append(NameOrders(self._people, self._ban_list, broadcast))
 
     @singledispatchmethod
@@ -76,14 +82,14 @@ class Console:
     async def _announce(self, request: r.Announce, operator: Operator) -> Plain:
         if not (text := _sentence(request.text)):
             raise Refusal("bad_request", "The announcement is blank.")
-        _note(f"announced: {text}")
+        _note(operator, f"announced: {text}")
         return {"connections": sum(await self._broadcast(o.TellEveryone(text)))}
 
     @serve.register
     async def _kick(self, request: r.Kick, operator: Operator) -> Plain:
         message = f"The operator has disconnected you. {_sentence(request.reason)}".strip()
         found = await self._people.connections_of_one(request.who)
-        _note(f"kicked {found[0]['name'] or found[0]['id']}")
+        _note(operator, f"kicked {found[0]['name'] or found[0]['id']}")
         await self._broadcast(o.Disconnect([each["id"] for each in found], message))
         return {"connections": found}
 
@@ -96,13 +102,16 @@ class Console:
         else:
             bans = bans_on_people(await self._people.to_ban(request.who), reason, until)
         dismissed = await self._ban_list.add(bans)
-        _note(f"banned {bans[-1].label}" + (f" until {iso_date(int(until))}" if until else ""))
+        _note(
+            operator,
+            f"banned {bans[-1].label}" + (f" until {iso_date(int(until))}" if until else ""),
+        )
         return bans_view(bans) | {"disconnected": dismissed}
 
     @serve.register
     async def _unban(self, request: r.Unban, operator: Operator) -> Plain:
         bans = await self._ban_list.lift(request.who)
-        _note(f"lifted the ban on {bans[0].label}")
+        _note(operator, f"lifted the ban on {bans[0].label}")
         return bans_view(bans)
 
     @serve.register
@@ -114,7 +123,7 @@ class Console:
         name = clean_name(request.name)
         check_not_reserved(name)
         (person,) = await self._change_names([request.who], lambda each: each.renaming(name))
-        _note(f"renamed {person.name} to {name}")
+        _note(operator, f"renamed {person.name} to {name}")
         return person.view() | {"newName": name}
 
     @serve.register
@@ -135,18 +144,18 @@ class Console:
 
         people = await self._change_names(request.who, erasure)
         for person in people:
-            _note(f"removed {person.name}")
+            _note(operator, f"removed {person.name}")
         return {"people": [each.view() for each in people]}
 
     @serve.register
     async def _new_game(self, request: r.NewGame, operator: Operator) -> Plain:
         game: Plain = (await self._broadcast(o.ReplaceGame(request.board, request.drawing)))[0]
-        _note("began a new co-op game")
+        _note(operator, "began a new co-op game")
         return game
 
     @serve.register
     async def _reload(self, request: r.Reload, operator: Operator) -> Plain:
-        _note("asked for a reload of the boards and certificates")
+        _note(operator, "asked for a reload of the boards and certificates")
         read: Plain = (await self._broadcast(o.RereadFiles()))[0]
         return read
 
@@ -162,7 +171,7 @@ class Console:
             season = Season(max(numbers) + 1, name, self._wall_time())
             if not await store.transact(store.seasons.end, season):
                 raise Refusal("busy", "Another node has just ended the season.")
-            _note(f"ended the season {name}")
+            _note(operator, f"ended the season {name}")
             operator.progress("Archiving the co-op leaderboard")
             await self._broadcast(o.FollowSeasons(season.number))
             await self._broadcast(o.RefreshPages(name))
@@ -172,7 +181,7 @@ class Console:
     async def _backup(self, request: r.Backup, operator: Operator) -> Plain:
         async with self._history:
             await self._broadcast(o.Save())
-            _note("is making a backup")
+            _note(operator, "is making a backup")
             await operator.answer_and_wait({"database": self._store.saver.path})
         return {}
 
@@ -183,19 +192,19 @@ class Console:
     @serve.register
     async def _finish_tournament(self, request: r.FinishTournament, operator: Operator) -> Plain:
         heading = await self._web_lobby().tournaments.finish(request.id)
-        _note(f"finished the tournament {heading['id']}")
+        _note(operator, f"finished the tournament {heading['id']}")
         return heading
 
     @serve.register
     async def _cancel_tournament(self, request: r.CancelTournament, operator: Operator) -> Plain:
         await self._web_lobby().tournaments.cancel(request.id, erase=request.erase_title)
-        _note(f"cancelled the tournament {request.id}")
+        _note(operator, f"cancelled the tournament {request.id}")
         return {"id": request.id}
 
     @serve.register
     async def _load_roster(self, request: r.LoadRoster, operator: Operator) -> Plain:
         loaded = await self._classroom.load(request.students, request.may_shut_out)
-        _note(f"loaded a roster of {counted(len(request.students), 'student')}")
+        _note(operator, f"loaded a roster of {counted(len(request.students), 'student')}")
         return loaded
 
     @serve.register
@@ -206,14 +215,45 @@ class Console:
     async def _new_codes(self, request: r.NewCodes, operator: Operator) -> Plain:
         replaced = await self._classroom.replace_codes(request.who)
         names = ", ".join(each["name"] for each in replaced["students"])
-        _note(f"replaced the code of {'every student' if request.who is None else names}")
+        _note(operator, f"replaced the code of {'every student' if request.who is None else names}")
         return replaced
 
     @serve.register
     async def _open(self, request: r.OpenServer, operator: Operator) -> Plain:
         opened = await self._classroom.open()
-        _note("opened the server to everybody")
+        _note(operator, "opened the server to everybody")
         return opened
+
+    @serve.register
+    async def _invite_teacher(self, request: r.InviteTeacher, operator: Operator) -> Plain:
+        link = await self._staff.invite(request.name)
+        _note(operator, f"made a link for the teacher {link['name']} ({link['player']})")
+        return link
+
+    @serve.register
+    async def _teachers(self, request: r.ListTeachers, operator: Operator) -> Plain:
+        return await self._staff.listing()
+
+    @serve.register
+    async def _revoke_teacher(self, request: r.RevokeTeacher, operator: Operator) -> Plain:
+        teacher = await self._staff.revoke(request.who, self._lobby)
+        _note(operator, f"revoked the teacher {teacher['name']} ({teacher['player']})")
+        return teacher
+
+    @serve.register
+    async def _lesson(self, request: r.Lesson, operator: Operator) -> Plain:
+        visits = [each for node in await self._broadcast(o.ListVisits()) for each in node]
+        return lesson_table(self._web_lobby().gate.roster, visits)
+
+    @serve.register
+    async def _read_chat(self, request: r.ReadChat, operator: Operator) -> Plain:
+        return await chat_of_rooms(self._web_lobby())
+
+    @serve.register
+    async def _export_marks(self, request: r.ExportMarks, operator: Operator) -> Plain:
+        sheet = await self._classroom.marks(request.since, request.until, request.section)
+        _note(operator, "downloaded the marks")
+        return sheet
 
     async def _identify_all(self, who: list[str]) -> list[Person]:
         # This finds a disk that refuses before anything has changed.
@@ -234,12 +274,14 @@ class Console:
 
     def _web_lobby(self) -> Lobby:
         if self._lobby is None:
-            raise Refusal("not_found", "This server has no web listener, so it has no tournaments.")
+            raise Refusal(
+                "not_found", "This server has no web listener, and so no rooms or tournaments."
+            )
         return self._lobby
 
 
-def _note(what: str) -> None:
-    _log.info("The operator {what}", what=printable(what))
+def _note(operator: Operator, what: str) -> None:
+    _log.info("{who} {what}", who=printable(operator.title), what=printable(what))
 
 
 def _sentence(given: str) -> str:

@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.admin import orders as o
 from battle.admin.presence import Presence
+from battle.admin.projector import board_rows, onlookers_view
 from battle.common.clock import WallTime
 from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
@@ -20,11 +21,8 @@ from battle.coop.server.factory import CoopFactory
 from battle.database.store import Store
 from battle.people.gate import Gate
 from battle.rules.coop.boards import SHIP_CELLS, Board, read_board
-from battle.rules.coop.game import HIDDEN, MISS
 from battle.web.sockets.factory import SocketFactory
 from battle.wire.envelopes import Plain
-
-_AS_IN_BROWSERS = str.maketrans({HIDDEN: ".", MISS: "o"})
 
 
 class Setup(Protocol):
@@ -61,6 +59,8 @@ class Node:
         match order:
             case o.ListConnections(who):
                 return self._presence.describe(who)
+            case o.ListVisits():
+                return self._presence.visits(self.gate.attendance.departures)
             case o.Report():
                 return self._report()
             case o.TellEveryone(text):
@@ -82,14 +82,16 @@ class Node:
                 self._presence.refresh_pages(season)
             case o.RereadFiles():
                 return await self.setup.reload()
-            case _ if self.coop:
-                return await self._obey_in_coop(self.coop, order)
             case _:
-                return await self._obey_without_coop(order)
+                return await (
+                    self._obey_in_coop(self.coop, order)
+                    if self.coop
+                    else self._obey_without_coop(order)
+                )
         return None
 
     async def _obey_without_coop(self, order: o.Order) -> Any:
-        if isinstance(order, o.FindCoopName | o.FindOwnCoopNames):
+        if isinstance(order, o.FindCoopName | o.FindOwnCoopNames | o.ShowGame):
             return None
         await self._save()
         return 0
@@ -101,6 +103,8 @@ class Node:
                 return await self._find_coop_name(coop, order)
             case o.FindOwnCoopNames(player):
                 return sorted(await leaderboard.names_only_of(player))
+            case o.ShowGame():
+                return onlookers_view(coop, self.setup.listeners())
             case o.ReplaceGame(board, drawing):
                 return await self._new_game(coop, board, drawing)
             case o.FollowSeasons(ended):
@@ -131,7 +135,8 @@ class Node:
 
     async def _rename_player(self, player: str) -> None:
         store = self.store
-        if self.gate.roster.is_student(player):
+        self.gate.attendance.departures.forget(player)
+        if self.gate.roster.is_student(player) or player in self.gate.roster.teachers:
             await self._read_roster()
         names = await store.read(store.moderation.shown_names, player)
         connections = self.sockets and self.sockets.lobby.connections
@@ -164,6 +169,7 @@ class Node:
         if number != order.number or not left:
             return
         coop, old, new = self.coop, order.old, order.new
+        self.gate.attendance.departures.forget(old)
         if coop is None:
             self._presence.rename_in_coop(old, new, order.player)
             return
@@ -210,7 +216,7 @@ def _game_view(coop: CoopFactory) -> Plain | None:
     if (game := coop.game) is None:
         return None
     return {
-        "board": game.image.translate(_AS_IN_BROWSERS).splitlines(),
+        "board": board_rows(game),
         "shots": len(game.shots),
         "hitsLeft": SHIP_CELLS - game.hits,
         "players": len(coop.team.present),

@@ -23,6 +23,14 @@ class ListConnections(Order, frozen=True):
     who: str | None = None
 
 
+class ListVisits(Order, frozen=True):
+    """Every connection, and those that have lately ended, as battle/admin/lesson.py takes them."""
+
+
+class ShowGame(Order, frozen=True):
+    """Answered with the co-op game as a projector shows it, or with None by any other node."""
+
+
 class Report(Order, frozen=True):
     pass
 

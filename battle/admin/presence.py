@@ -14,6 +14,7 @@ from battle.coop.server.connection import CoopConnection
 from battle.coop.server.factory import CoopFactory
 from battle.database.students import BOT_SUFFIX
 from battle.people.bans import Bans
+from battle.people.departures import Departures
 from battle.people.roster import Roster, closed_to_strangers
 from battle.web.sockets.connection import SocketConnection
 from battle.web.sockets.factory import SocketFactory
@@ -53,7 +54,7 @@ class Presence:
             {
                 "id": self._id(each),
                 "name": each.name,
-                "player": _player_of(each),
+                "player": each.player_id,
                 "address": (peer := each.peer).host,
                 "port": peer.port,
                 "kind": each.over,
@@ -64,6 +65,24 @@ class Presence:
             }
             for each in sorted(self, key=lambda each: each.number)
             if key is None or key in self._keys(each)
+        ]
+
+    def visits(self, departures: Departures) -> list[Plain]:
+        """For the teacher's table: every connection, and how the latest ones ended."""
+        started = self._wall_time() - self._clock.seconds()
+        return [each | {"at": each["since"], "how": ""} for each in self.describe(None)] + [
+            {
+                "id": None,
+                "name": each.name,
+                "player": each.player,
+                "address": each.address,
+                "kind": each.over,
+                "at": iso_date(int(started + each.at)),
+                "doing": "",
+                "how": each.how,
+                "lastError": each.last_error,
+            }
+            for each in departures
         ]
 
     def announce(self, text: str, *, to_strangers: bool) -> int:
@@ -86,7 +105,7 @@ class Presence:
         for each in self:
             try:
                 bans.check_address(each.peer.host)
-                bans.check_player(_player_of(each) or "")
+                bans.check_player(each.player_id or "")
                 bans.check_name(_coop_name(each))
             except Refusal as refusal:
                 each.dismiss(Refusal("banned", refusal.message))
@@ -97,7 +116,7 @@ class Presence:
         """Those who have given no name yet may stay, and give a code."""
         dismissed = 0
         for each in self:
-            player = _player_of(each) or ""
+            player = each.player_id or ""
             if player.removesuffix(BOT_SUFFIX) in recoded:
                 each.dismiss(_RECODED)
             elif each.name and not roster.admits(player):
@@ -111,7 +130,7 @@ class Presence:
         for each in self:
             if _coop_name(each) != old:
                 continue
-            if isinstance(each, SocketConnection) and _player_of(each) == player:
+            if isinstance(each, SocketConnection) and each.player_id == player:
                 if new is None:
                     # The lobby disconnects them once the erasure is complete.
                     each.guest.leave(on_purpose=True)
@@ -136,7 +155,7 @@ class Presence:
         return f"{self._id_prefix}-{connection.number}"
 
     def _keys(self, each: AnyConnection) -> tuple[str | None, ...]:
-        return self._id(each), _player_of(each), caseless_key(each.name) or None
+        return self._id(each), each.player_id, caseless_key(each.name) or None
 
     def _doing(self, each: AnyConnection) -> str:
         if not each.name:
@@ -152,13 +171,6 @@ class Presence:
         if room := self._sockets.lobby.directory.room_of(each.session.player.id):
             return f"{_IN_ROOM[room.phase]} room {room.code} ({room.rules})"
         return "in the lobby"
-
-
-def _player_of(connection: AnyConnection) -> str | None:
-    if isinstance(connection, CoopConnection):
-        return connection.conversation.student or None
-    player = connection.session.player_if_any
-    return player.id if player else None
 
 
 def _coop_name(connection: AnyConnection) -> str:

@@ -3,6 +3,7 @@
 Before the answer, `{"result": …}` or `{"error": …}`, may come lines of `{"progress": …}`.
 """
 
+from datetime import date
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +15,10 @@ class Request(Struct, frozen=True, tag_field="command", tag=True, forbid_unknown
     pass
 
 
+class TeacherRequest(Request, frozen=True):
+    """The teacher's page may send these too. All others stay in the shell."""
+
+
 class Who(Request, frozen=True):
     pass
 
@@ -22,11 +27,11 @@ class Status(Request, frozen=True):
     pass
 
 
-class Announce(Request, frozen=True):
+class Announce(TeacherRequest, frozen=True):
     text: str
 
 
-class Kick(Request, frozen=True):
+class Kick(TeacherRequest, frozen=True):
     who: str
     reason: str = ""
 
@@ -66,7 +71,7 @@ class Remove(Request, frozen=True):
     confirmed: list[dict[str, Any]] | None = None
 
 
-class NewGame(Request, frozen=True):
+class NewGame(TeacherRequest, frozen=True):
     """On one of the server's boards, or on a drawing, or else on whichever comes next."""
 
     board: str = ""
@@ -112,7 +117,7 @@ class ListStudents(Request, frozen=True):
     pass
 
 
-class NewCodes(Request, frozen=True):
+class NewCodes(TeacherRequest, frozen=True):
     """For students by their names or ids, or with None for the whole class."""
 
     who: list[str] | None
@@ -120,3 +125,33 @@ class NewCodes(Request, frozen=True):
 
 class OpenServer(Request, frozen=True):
     pass
+
+
+class InviteTeacher(Request, frozen=True):
+    """Answered with the code of a link, for the teacher of this name or else for a new one."""
+
+    name: str | None = None
+
+
+class ListTeachers(Request, frozen=True):
+    pass
+
+
+class RevokeTeacher(Request, frozen=True):
+    who: str
+
+
+class Lesson(TeacherRequest, frozen=True):
+    """Answered with the teacher's table."""
+
+
+class ReadChat(TeacherRequest, frozen=True):
+    pass
+
+
+class ExportMarks(TeacherRequest, frozen=True):
+    """Answered with a sheet's header and rows. Both days count."""
+
+    since: date | None = None
+    until: date | None = None
+    section: str | None = None

@@ -29,6 +29,7 @@ _log = Logger()
 class AdminConnection(LineOnlyReceiver):
     delimiter = b"\n"
     MAX_LENGTH = MAX_REQUEST_BYTES
+    title = "The operator"
     transport: Any
 
     def __init__(self, console: Console) -> None:

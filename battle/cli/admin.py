@@ -11,7 +11,7 @@ from typing import Any
 
 from battle.admin import requests as r
 from battle.admin.client import Declined, calling
-from battle.cli import admin_reports, admin_roster
+from battle.cli import admin_reports, admin_roster, admin_teachers
 from battle.cli.data_dir import add_data_dir, coop_data_dir, existing_data_dir
 from battle.common.refusal import Refusal
 from battle.common.text import printable
@@ -77,6 +77,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     cancel.add_argument("id", metavar="ID")
     cancel.add_argument("--erase-title", dest="erase", action="store_true", help="if it is rude")
     admin_roster.add_commands(command)
+    admin_teachers.add_commands(command)
 
 
 def _add_shared(parser: ArgumentParser) -> None:

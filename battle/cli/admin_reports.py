@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from battle.cli import admin_roster
+from battle.cli import admin_roster, admin_teachers
 from battle.cli.columns import columns
 from battle.common.addresses import Endpoint
 from battle.common.text import counted
@@ -153,6 +153,7 @@ def _tournaments(result: Result) -> list[str]:
 
 _REPORTS: dict[str, Callable[[Result], Iterable[str]]] = {
     **admin_roster.REPORTS,
+    **admin_teachers.REPORTS,
     "who": _who,
     "status": _status,
     "announce": lambda result: f"Announced to {counted(result['connections'], 'connection')}.",

@@ -16,6 +16,7 @@ from battle.database.devices import Devices, SavedDevice
 from battle.database.moderation import Moderation, Seasons
 from battle.database.ratings import RatingHistory, Ratings
 from battle.database.students import Students
+from battle.database.teachers import Teachers
 from battle.database.tournaments import Tournaments
 
 # How long a write waits for another node's lock before it counts as a conflict.
@@ -143,6 +144,9 @@ class Accounts(Protocol):
 
     @property
     def students(self) -> Students: ...
+
+    @property
+    def teachers(self) -> Teachers: ...
 
     def add_player(self, player: SavedPlayer, token_hash: str, label: str = "") -> None: ...
 

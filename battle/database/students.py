@@ -28,6 +28,8 @@ class SavedRoster(NamedTuple):
     closed: bool
     # In the order of the latest sheet.
     students: list[SavedStudent]
+    # Their ids. They are let in as well.
+    teachers: frozenset[str] = frozenset()
 
 
 class Students(Protocol):

@@ -9,6 +9,7 @@ from twisted.logger import Logger
 from battle.common.addresses import Endpoint
 from battle.common.rates import RatePerKey
 from battle.common.timer import Timer
+from battle.people.departures import Departure, Departures
 
 # Of each kind, so that a port scan cannot hide a login. A whole school arriving at once fits.
 LINES_PER_MINUTE = 300
@@ -24,6 +25,7 @@ class Attendance:
     def __init__(self, clock: IReactorTime) -> None:
         # Gives each connection the number that the operator knows it by.
         self.numbers = count(1)
+        self.departures = Departures(clock)
         self._clock = clock
         self._rate = RatePerKey(LINES_PER_MINUTE, 60)
         self._unlogged: Counter[str] = Counter()
@@ -33,7 +35,11 @@ class Attendance:
         if self._allows("logins"):
             self._log.info("Login: {name} from {peer} ({over})", name=name, peer=peer, over=over)
 
-    def left(self, name: str, peer: Endpoint, over: str, reason: str) -> None:
+    def left(
+        self, name: str, player: str | None, peer: Endpoint, over: str, reason: str, last_error: str
+    ) -> None:
+        now = self._clock.seconds()
+        self.departures.add(Departure(name, player, over, peer.host, reason, last_error, now))
         if self._allows("disconnects" if name else "disconnects with no name"):
             self._log.info(
                 "Disconnect: {name} from {peer} ({over}): {reason}",

@@ -29,7 +29,7 @@ class Roster:
     def __init__(self) -> None:
         self.closed = False
         # The ids of players who are let in without being students.
-        self.teachers: set[str] = set()
+        self.teachers: frozenset[str] = frozenset()
         self._by_player: dict[str, SavedStudent] = {}
         self._by_code_hash: dict[str, SavedStudent] = {}
 
@@ -40,7 +40,7 @@ class Roster:
             for each in saved.students
             if each.player in self._by_player and each.code_hash not in self._by_code_hash
         }
-        self.closed = saved.closed
+        self.closed, self.teachers = saved.closed, saved.teachers
         self._by_player = {each.player: each for each in saved.students}
         self._by_code_hash = {each.code_hash: each for each in saved.students}
         return recoded
@@ -49,6 +49,10 @@ class Roster:
     def has_codes(self) -> bool:
         """Codes go on working once the server is open, so that none is ever taken for a name."""
         return self.closed or bool(self._by_code_hash)
+
+    @property
+    def enrolled(self) -> list[SavedStudent]:
+        return [each for each in self._by_player.values() if each.enrolled]
 
     def is_student(self, player: str) -> bool:
         """Or a student's bot."""

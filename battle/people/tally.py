@@ -57,12 +57,6 @@ class AttendanceTally:
         self._last_game = game
         self._write_batch()
 
-    def note_seen(self, name: str) -> None:
-        """Count today as attended, with no login. Unlike the counts, any node may note this."""
-        now = self._wall_time()
-        day = date.fromtimestamp(now).isoformat()
-        self._store.write(None, self._store.attendance.note_seen, name, day, now)
-
     def rename(self, old: str, new: str | None) -> None:
         """None erases the name. The change is on disk once the store has saved."""
         self.save()

@@ -13,6 +13,8 @@ from battle.admin import server
 from battle.admin.console import Console
 from battle.admin.node import Node
 from battle.admin.orders import Order
+from battle.admin.projector import ProjectorRoute
+from battle.admin.teacher_routes import TeacherRoutes
 from battle.common.dates import iso_date
 from battle.common.refusal import Refusal
 from battle.common.side_thread import SideThread
@@ -69,6 +71,9 @@ class AdminService:
         lobby = rooms.lobby if rooms else None
         self._renaming = lobby.renaming if lobby else Renaming(reactor, store)
         self._console = Console(date, store, lobby, self._renaming, broadcast)
+        if rooms:
+            TeacherRoutes(rooms.lobby, self._console, rooms.pool).add_to(rooms.app)
+            ProjectorRoute(reactor, broadcast).add_to(rooms.app)
 
     def start(self) -> None:
         self._renaming.resume()

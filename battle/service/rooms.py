@@ -41,6 +41,7 @@ class RoomsService:
         app: Klein,
     ) -> None:
         database, self._store = storage.database, storage.store
+        self.pool, self.app = pool, app
         self._hashing = SideThread(reactor)
         # Players see a seeded generator's output, and could work out where the next mines lie.
         rng = SystemRandom()

@@ -29,6 +29,7 @@ _SCREENS = (
     "/coop",
     "/profile",
     "/link",
+    "/teacher",
     "/room/<_key>",
     "/watch/<_key>",
     "/review/<_key>",

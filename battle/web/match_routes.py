@@ -80,6 +80,7 @@ class MatchRoutes:
             "awaySeconds": self._lobby.limits.away_seconds,
             "movesToCount": MOVES_TO_COUNT,
             "maxNameLength": MAX_NAME_LENGTH,
+            "teachersReadChat": bool(self._lobby.gate.roster.teachers),
             "maxChatLength": MAX_CHAT_LENGTH,
             "maxPasswordLength": MAX_PASSWORD_LENGTH,
         }

@@ -4,12 +4,17 @@ from twisted.internet.defer import Deferred
 
 from battle.admin.console import Console
 from battle.admin.node import Node
+from battle.admin.projector import ProjectorRoute
+from battle.admin.teacher_routes import TeacherRoutes
 from battle.common.refusal import Refusal
+from tests.matches.rooms.harness import InlinePool
 from tests.web import rooms_rig
 from tests.web.rooms_rig import WebTestCase
 
 
 class AdminTestCase(WebTestCase):
+    title = "The operator"
+
     def setUp(self):
         super().setUp()
         self._open_console()
@@ -42,6 +47,8 @@ class AdminTestCase(WebTestCase):
         self.console = Console(
             world.clock.seconds, world.store, world.lobby, world.lobby.renaming, broadcast
         )
+        TeacherRoutes(world.lobby, self.console, InlinePool()).add_to(self.web.app)
+        ProjectorRoute(world.clock, broadcast).add_to(self.web.app)
         self.hung_up = Deferred()
 
     def progress(self, text):

@@ -42,7 +42,7 @@ class TallyTests(AdminTestCase):
         self.assertEqual(self.tallied(), {"ann": (1, 1, 13, 12, 1), "lurker": (1, 1, 0, 0, 0)})
 
     def test_being_seen_makes_a_day_without_a_login(self):
-        self.rig.coop.tally.note_seen("ann")
+        self.world.store.attendance.note_seen("ann", "2026-01-01", NEW_YEAR_2026)
         self.assertEqual(self.tallied(), {"ann": (1, 0, 0, 0, 0)})
 
     def test_a_shot_is_answered_before_the_database_is_asked(self):

@@ -38,6 +38,7 @@ class Web:
         TournamentRoutes(world.lobby.tournaments).add_to(app)
         add_device_routes(app, world.lobby.players)
         Metrics(self.sockets, coop).add_route(app)
+        self.app = app
         app.guard = Door(world.lobby.gate.roster, world.lobby.players).check
         self.site = GuardedSite(world.clock, app.resource(), WebLimits(), [ip_network(PROXY)])
 

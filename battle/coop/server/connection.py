@@ -73,6 +73,10 @@ class CoopConnection(DiagnosingProtocol):
         return self.conversation.name
 
     @property
+    def player_id(self) -> str | None:
+        return self.conversation.student or None
+
+    @property
     def last_error(self) -> str:
         return self.diagnosis or self.conversation.last_error
 
@@ -93,7 +97,9 @@ class CoopConnection(DiagnosingProtocol):
         self._withdraw()
         self._release_place()
         why = self.closing_reason or (HUNG_UP if reason.type is ConnectionDone else LINE_LOST)
-        self._coop.gate.attendance.left(self.name, self.peer, self.over, why)
+        self._coop.gate.attendance.left(
+            self.name, self.player_id, self.peer, self.over, why, self.last_error
+        )
         self._connections.remove(self)
         # Both point back here, and a cycle would keep all three until the next full collection.
         del self.conversation, self.sender

@@ -21,6 +21,7 @@ from battle.database.sql.ratings import SqlRatings
 from battle.database.sql.seasons import LATEST_ENDED, SEASON_TABLES
 from battle.database.sql.statements import LOCKING_IF_FREE, Execute, among, as_text, lock_players
 from battle.database.sql.students import SqlStudents
+from battle.database.sql.teachers import SqlTeachers
 
 # Totals travel as uint32, which a tireless bot could outgrow.
 MAX_TOTAL = 2**32 - 1
@@ -35,6 +36,7 @@ PLAYER_ROWS = (
     ("codes", "player"),
     ("devices", "player"),
     ("students", "player"),
+    ("teachers", "player"),
 )
 
 _NAMES = ", ".join(
@@ -56,6 +58,7 @@ class SqlAccounts:
         self.devices = SqlDevices(execute)
         self.ratings = SqlRatings(execute)
         self.students = SqlStudents(execute)
+        self.teachers = SqlTeachers(execute)
         self._execute = execute
 
     def add_player(self, player: SavedPlayer, token_hash: str, label: str = "") -> None:

@@ -26,6 +26,7 @@ class SqlStudents:
                 SavedStudent(player, name, listed, section, json.loads(cells), code, bool(enrolled))
                 for player, name, listed, section, cells, code, enrolled in rows
             ],
+            frozenset(player for (player,) in self._execute("SELECT player FROM teachers")),
         )
 
     def enrol(self, students: Sequence[SavedStudent], date: float) -> None:

@@ -81,6 +81,11 @@ class SocketConnection(WebSocketProtocol):
         return player.name if player else ""
 
     @property
+    def player_id(self) -> str | None:
+        player = self.session.player_if_any
+        return player.id if player else None
+
+    @property
     def last_error(self) -> str:
         return self.session.outbox.last_error
 
@@ -95,7 +100,7 @@ class SocketConnection(WebSocketProtocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         super().connectionLost(reason)
         why = self.closing_reason or (HUNG_UP if reason.type is ConnectionDone else LINE_LOST)
-        self._attendance.left(self.name, self.peer, self.over, why)
+        self._attendance.left(self.name, self.player_id, self.peer, self.over, why, self.last_error)
         self.guest.leave()
         self.session.close()
         # Both point back here.

@@ -7,6 +7,7 @@ import { firstAttempt, on, session, unfinishedRoom } from "./core/session.js";
 import { startSoundOnFirstGesture } from "./core/sound.js";
 import { setTitle } from "./core/title.js";
 import { coopScreen } from "./screens/coop.js";
+import { coopProjectorScreen } from "./screens/coop-projector.js";
 import { dismissedScreen } from "./screens/dismissed.js";
 import { homeScreen } from "./screens/home.js";
 import { linkScreen, takeLinkCode } from "./screens/link.js";
@@ -14,6 +15,7 @@ import { profileScreen } from "./screens/profile.js";
 import { reviewScreen } from "./screens/review.js";
 import { roomScreen, watchScreen } from "./screens/room.js";
 import { signInScreen } from "./screens/sign-in.js";
+import { teacherScreen } from "./teacher/screen.js";
 import { startTournamentReminders } from "./tournament/reminders.js";
 import { projectorScreen, tournamentScreen } from "./tournament/screen.js";
 import { closeDialogs } from "./widgets/dialog.js";
@@ -45,7 +47,8 @@ const SCREENS = {
   profile: profileScreen,
   link: linkScreen,
   tournament: tournamentScreen,
-  projector: projectorScreen,
+  projector: (visit) => (visit.argument === "coop" ? coopProjectorScreen : projectorScreen)(visit),
+  teacher: teacherScreen,
 };
 
 // Makes the icons' addresses absolute, or they would be resolved anew against each screen's path.

@@ -7,7 +7,8 @@ const DOWNLOAD_MS = 60_000;
 let spare;
 
 /**
- * Calls an HTTP route as this device. A failure is an Error whose message is fit to show.
+ * Calls an HTTP route as this device. A failure is an Error whose message is fit to show, and
+ * whose cause is the code of the server's refusal.
  * @param {string} path
  * @param {object} [body] Makes it a POST.
  */
@@ -23,11 +24,7 @@ export async function api(path, body) {
  * @returns {Promise<any>}
  */
 export async function publicApi(path, body, headers) {
-  const response = await fetch(urlOf(`api/${path}`), {
-    method: body ? "POST" : "GET",
-    headers: { Accept: "application/json", ...headers },
-    body: body && JSON.stringify(body),
-  }).catch(() => null);
+  const response = await send(path, body, { Accept: "application/json", ...headers });
   const answer = response?.ok && (await response.json().catch(() => null));
   if (answer) return answer;
   throw await failureOf(response);
@@ -36,10 +33,10 @@ export async function publicApi(path, body, headers) {
 /**
  * Saves the file that a route gives. A plain link could not send this device's token.
  * @param {string} path
+ * @param {object} [body] Makes it a POST.
  */
-export async function download(path) {
-  const headers = { "Device-Token": await deviceToken() };
-  const response = await fetch(urlOf(`api/${path}`), { headers }).catch(() => null);
+export async function download(path, body) {
+  const response = await send(path, body, { "Device-Token": await deviceToken() });
   if (!response?.ok) throw await failureOf(response);
   const link = document.createElement("a");
   link.download =
@@ -50,10 +47,21 @@ export async function download(path) {
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
 }
 
+/**
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {Record<string, string>} headers
+ */
+function send(path, body, headers) {
+  const options = { method: body ? "POST" : "GET", headers, body: body && JSON.stringify(body) };
+  return fetch(urlOf(`api/${path}`), options).catch(() => null);
+}
+
 /** @param {Response | null} response */
 async function failureOf(response) {
   const answer = await response?.json().catch(() => null);
-  return new Error(answer?.error?.message ?? "The server did not answer. Try again in a moment.");
+  const message = answer?.error?.message ?? "The server did not answer. Try again in a moment.";
+  return new Error(message, { cause: answer?.error?.code });
 }
 
 /**

@@ -13,7 +13,7 @@ const MATCH_ID = /[\w-]{1,24}/;
 const KEY_READERS = new Map([
   ["room", codeIn],
   ["watch", codeIn],
-  ["projector", codeIn],
+  ["projector", (text) => (codeIn(text) === "COOP" ? "coop" : codeIn(text))],
   ["tournament", (text) => (codeIn(text) === "NEW" ? "new" : codeIn(text))],
   ["review", (text) => MATCH_ID.exec(text)?.[0] ?? ""],
 ]);

@@ -33,13 +33,21 @@ function setPending(code) {
   }
 }
 
-/** Moves a link's secret out of the address bar and the history, and turns to this screen. */
+/**
+ * Moves a link's secret out of the address bar and the history, and turns to this screen.
+ * A teacher's link stays at its own address, where the teacher's screen shows this one first.
+ */
 export function takeLinkCode() {
   const code = deviceCodeIn(location.href);
+  const path = currentPath() === "teacher" ? "teacher" : "link";
   if (code !== undefined) {
     setPending(code);
-    history.replaceState(history.state, "", urlOf("link"));
-  } else if (currentPath() !== "link") setPending("");
+    history.replaceState(history.state, "", urlOf(path));
+  } else if (currentPath() !== path) setPending("");
+}
+
+export function hasPendingCode() {
+  return Boolean(pending);
 }
 
 /** The code of the link that led here, if any, for a screen that stands in for this one. */
@@ -49,8 +57,11 @@ export function takePendingCode() {
   return code;
 }
 
-/** @param {import("../main.js").Visit} visit */
-export function linkScreen({ signal }) {
+/**
+ * @param {import("../main.js").Visit} visit
+ * @param {() => void} [toTeachersPage] For a teacher's link that changes nothing.
+ */
+export function linkScreen({ signal }, toTeachersPage) {
   setTitle("Use a code");
   const element = h("div", { class: "page" }, notice("Coming alongside…"));
   let unread = pending;
@@ -83,7 +94,8 @@ export function linkScreen({ signal }) {
     if (error?.code === "offline") return;
     unread = "";
     setPending("");
-    if (codeOwner) offer(code, codeOwner);
+    if (toTeachersPage && (error || codeOwner?.you)) toTeachersPage();
+    else if (codeOwner) offer(code, codeOwner);
     else if (error)
       present(element, deadEnd("No way in", error.message, button("Use a code", askForCode)));
   }
@@ -101,6 +113,7 @@ export function linkScreen({ signal }) {
     if (signal.aborted) return;
     setPending(code);
     const costs = costsOfSwitching();
+    if (toTeachersPage && !costs.length) return become(code);
     const text =
       costs.join(" ") || "This device will share that player’s name, ratings and matches.";
     const accept = button(costs.length ? "Replace it" : "That’s me", () => become(code), "primary");
@@ -115,7 +128,9 @@ export function linkScreen({ signal }) {
 
 /** @param {string} code */
 async function become(code) {
-  const refusal = await becomeOwnerOf(code, session.student ? "" : "profile");
+  setPending("");
+  const usual = session.student ? "" : "profile";
+  const refusal = await becomeOwnerOf(code, currentPath() === "teacher" ? "teacher" : usual);
   if (refusal) toast(refusal.message);
 }
 

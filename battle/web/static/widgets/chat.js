@@ -2,6 +2,7 @@ import { announce } from "../core/announce.js";
 import { button, card, form, h } from "../core/dom.js";
 import { session } from "../core/session.js";
 import { briefName } from "../core/words.js";
+import { chatNotice } from "./chat-notice.js";
 import { createFeed } from "./feed.js";
 import { toast } from "./toast.js";
 
@@ -53,7 +54,7 @@ export function createChat(maxLength, send) {
   }
 
   const composer = form("inline", say, input, h("button", { class: "button" }, "Send"));
-  const element = card("Chat", "chat", mute, feed.element, composer);
+  const element = card("Chat", "chat", mute, feed.element, chatNotice(), composer);
   return {
     element,
 

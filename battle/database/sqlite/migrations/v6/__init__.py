@@ -7,6 +7,7 @@ from battle.database.sqlite.migrations.v6 import (
     names,
     seasons,
     students,
+    teachers,
     tournaments,
     uptime,
 )
@@ -18,6 +19,7 @@ PARTS: tuple[ModuleType, ...] = (
     students,
     tournaments,
     uptime,
+    teachers,
 )
 
 FUNCTIONS = ()

@@ -1,0 +1,89 @@
+"""What a teacher sees of a lesson: a row for each student, and the rooms' chat.
+
+A visit is one connection, open or ended. Without a roster, there is a row for whoever has one.
+"""
+
+from collections import defaultdict
+
+from battle.common.names import ERASED_NAME, caseless_key
+from battle.database.students import BOT_SUFFIX
+from battle.matches.lobby.lobby import Lobby
+from battle.matches.rooms.room import read_state
+from battle.people.roster import Roster
+from battle.wire.coop import FOR_ONE_CLASS
+from battle.wire.envelopes import Plain
+
+# As many as a roster may have. A public server has more, of whom nobody is a teacher's charge.
+MAX_ROWS = 5000
+MAX_NAMELESS_ROWS = 100
+MAX_CHATS = 500
+
+
+def lesson_table(roster: Roster, visits: list[Plain]) -> Plain:
+    by_person: dict[str, list[Plain]] = defaultdict(list)
+    nameless = []
+    for visit in visits:
+        player = visit["player"] or ""
+        if not visit["name"]:
+            if not _is_at_sign_in(visit):
+                nameless.append(visit)
+        elif player.endswith(BOT_SUFFIX):
+            by_person[player.removesuffix(BOT_SUFFIX)].append(visit | {"kind": "bot"})
+        elif player not in roster.teachers:
+            by_person[player or f"coop:{visit['name']}"].append(visit)
+    if roster.closed:
+        rows = [_row(e.player, e.name, e.section, by_person[e.player]) for e in roster.enrolled]
+    else:
+        rows = [_row(key, own[0]["name"], "", own) for key, own in by_person.items()]
+        rows.sort(key=lambda row: (caseless_key(row["name"]), row["id"]))
+    nameless.sort(key=lambda visit: (bool(visit["lastError"]), visit["at"]), reverse=True)
+    return {
+        "closed": roster.closed,
+        "people": rows[:MAX_ROWS],
+        "nameless": list(map(_shown, nameless[:MAX_NAMELESS_ROWS])),
+    }
+
+
+async def chat_of_rooms(lobby: Lobby) -> Plain:
+    """It is read from the database, which has the rooms of every node."""
+    saved = await lobby.store.read(lobby.store.accounts.teachers.rooms_with_chat, MAX_CHATS)
+    rooms = []
+    for state in map(read_state, saved):
+        if room := lobby.directory.rooms.get(state.code):
+            name_of = defaultdict(lambda: ERASED_NAME, room.names)
+            chat = [{"name": name_of[line.author], "text": line.text} for line in state.chat]
+            players = [name_of[seat.player] for seat in state.seats]
+            rooms.append({"code": room.code, "players": players, "chat": chat})
+    return {"rooms": rooms}
+
+
+def _is_at_sign_in(visit: Plain) -> bool:
+    """Every browser begins so, and nothing is wrong with it."""
+    error = visit["lastError"]
+    return visit["kind"] == "web" and (not error or error.startswith(FOR_ONE_CLASS))
+
+
+def _row(key: str, name: str, section: str, visits: list[Plain]) -> Plain:
+    present = [each for each in visits if each["id"]]
+    ended = [each for each in visits if not each["id"] and not _is_superseded(each, present)]
+    # Several nodes may each remember one of a kind.
+    latest = {each["kind"]: each for each in sorted(ended, key=lambda each: each["at"])}
+    return {
+        "id": key,
+        "name": name,
+        "section": section,
+        "state": "here" if present else "left" if ended else "absent",
+        "visits": list(map(_shown, [*present, *latest.values()])),
+    }
+
+
+def _is_superseded(ended: Plain, present: list[Plain]) -> bool:
+    """A crashed client stays in sight beside an open browser, but not once it has come back."""
+    return any(
+        each["kind"] == ended["kind"] and (each["kind"] == "web" or each["at"] >= ended["at"])
+        for each in present
+    )
+
+
+def _shown(visit: Plain) -> Plain:
+    return {key: visit[key] for key in ("id", "kind", "address", "at", "doing", "how", "lastError")}
