@@ -18,7 +18,7 @@ def directions_to(listeners: list[dict[str, Any]], address: str | None) -> Direc
     web = _reachable(listeners, ("web",))
     coop = _reachable(listeners, ("listen", "broadcast"))
     if address:
-        page = _typed_page(address, web and web["port"])
+        page = _typed_page(address, web["port"] if web else None)
         host = urlsplit(page).netloc.removesuffix(f":{urlsplit(page).port}")
         return Directions(page, f"{host}:{coop['port']}" if coop else "")
     has_web = any(each["kind"] == "web" for each in listeners)

@@ -1,5 +1,6 @@
 """The co-op game, the operator's commands, bots and tournaments, across real nodes."""
 
+import json
 import subprocess
 from random import Random
 
@@ -126,3 +127,24 @@ def test_a_tournament_outlasts_the_node_that_runs_it(cluster):
                     assert cluster.owner_of(bot.code) is first
                     first.stop()
     assert check_against_replays(others[1].url, code)["round"] == 2
+
+
+def test_a_roster_holds_on_every_node(cluster, tmp_path):
+    home, other = cluster.add(coop=True), cluster.add()
+    outsider = join(home, "outsider")
+    (listed := tmp_path / "class.csv").write_text("Name,ID\nAnn Lee,4101")
+    code = json.loads(admin(other, "roster", listed, "--json"))["students"][0]["code"]
+    assert last_words(outsider) == "closed"
+    listed.write_text("Name,ID\nAnn Ray,4101")
+    admin(other, "roster", listed)
+    with TcpPlayer(home.ports["listen"]) as client:
+        assert "Ann Ray!" in client.name(code).message
+    late = WebSocket(cluster.add().ports["web"])
+    assert late.refusal(hello={"name": "outsider"}) == "closed"
+    assert late.send(hello={"code": code, "bot": True})[0]["welcome"]["name"] == "Ann Ray's bot"
+    admin(home, "new-code", "Ann Ray")
+    assert last_words(late) == "revoked"
+    command = [BATTLESHIP, "marks", "--json", f"--data-dir={other.data_dir}"]
+    printed = subprocess.check_output([*command, "--database", cluster.database_url])
+    (marks,) = json.loads(printed)["students"]
+    assert (marks["name"], marks["logins"]) == ("Ann Ray", 1)

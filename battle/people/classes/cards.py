@@ -16,14 +16,14 @@ _PAGE = """<!doctype html>
 @page { margin: 12mm }
 body { margin: 0; font: 10pt/1.3 system-ui, sans-serif; color: #000; background: #fff }
 main { display: grid; grid-template-columns: 92mm 92mm; justify-content: center }
-article { box-sizing: border-box; min-height: 49mm; padding: 3mm 1mm 3mm 4mm; display: flex;
-  align-items: center; border: 0.2mm dashed #777; break-inside: avoid; overflow-wrap: anywhere }
-div { flex: 1; min-width: 0 }
-h2, p { margin: 0 }
-h2 { font-size: 12pt; line-height: 1.15 }
+article { box-sizing: border-box; min-height: 49mm; padding: 2mm 2mm 3mm 4mm; display: grid;
+  grid-template-columns: 1fr auto; align-items: center; border: 0.2mm dashed #777;
+  break-inside: avoid; overflow-wrap: anywhere }
+h2 { margin: 0; font-size: 12pt; line-height: 1.15 }
+code { display: block; margin: 1mm 0; font: bold 16pt ui-monospace, monospace; white-space: nowrap }
 small { font-size: 8pt }
-code { display: block; margin: 2mm 0; font: bold 16pt ui-monospace, monospace; white-space: nowrap }
-svg { width: 33mm; height: 33mm; flex: none }
+p { margin: 0; grid-column: 1 / -1; font-size: 9pt }
+svg { width: 31mm; height: 31mm }
 </style>
 <main>
 %s
@@ -51,19 +51,18 @@ def cards_page(cards: Iterable[Card], directions: Directions) -> str:
 
 
 def _card(card: Card, directions: Directions) -> str:
-    lines = [
-        f"<small>Battleship{' · ' if card.section else ''}{escape(card.section[:60])}</small>",
-        f"<h2><bdi>{escape(card.name)}</bdi></h2>",
-        f"<code>{card.code}</code>",
-    ]
-    picture = ""
+    picture, ways = "", []
     if directions.page:
-        lines.append(f"<p>Scan, or open <b>{escape(directions.page.removesuffix('/'))}</b></p>")
         # Any mask can be read, and choosing the best takes most of the time.
         qr = segno.make_qr(f"{directions.page}#link={card.code}", error="M", mask=0)
         picture = qr.svg_inline(omitsize=True)
+        ways.append(f"Scan, or open <b>{escape(directions.page.removesuffix('/'))}</b>")
     if directions.coop:
-        lines.append(f"<small>Own client: <b>{escape(directions.coop)}</b>, and type the code as ")
-        lines.append("your name.</small>")
-    lines.append("<small>Keep the code secret.</small>")
-    return f"<article><div>{' '.join(lines)}</div>{picture}</article>"
+        ways.append(f"Your own client: <b>{escape(directions.coop)}</b>")
+        ways.append("Type the code where it asks for your name.")
+    return (
+        f"<article><div><small>{escape(card.section[:60] or 'Battleship')}</small>"
+        f"<h2><bdi>{escape(card.name)}</bdi></h2> <code>{card.code}</code>"
+        f"<small>Your Battleship code. Keep it secret.</small></div>"
+        f"{picture}<p>{'<br>'.join(ways)}</p></article>"
+    )

@@ -160,7 +160,7 @@
 
 /**
  * @typedef {object} ServerMessage
- * @property {{ token: string, name: string, seated: boolean, device: string }} [welcome]
+ * @property {{ token: string, name: string, seated: boolean, device: string, student: boolean }} [welcome]
  * @property {Refusal} [error]
  * @property {{}} [pong]
  * @property {Profile} [profile]
@@ -203,6 +203,8 @@
  * @property {number} movesToRate
  * @property {number} matchesToRank
  * @property {number} matchesPerPair
+ * @property {boolean} closed Whether a roster keeps out all but a class.
+ * @property {boolean} chat
  * @property {number} maxChatLength
  * @property {number} maxPasswordLength
  */

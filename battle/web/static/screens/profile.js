@@ -48,7 +48,7 @@ export function profileScreen({ config, signal }) {
     { class: "page profile" },
     identity,
     h("div", {}, createRatings(config, signal), createRecord(signal), createOwnTournaments(signal)),
-    h("div", {}, devices.list, devices.recovery, deletion),
+    h("div", {}, devices.list, ...(session.student ? [] : [devices.recovery, deletion])),
   );
 }
 
