@@ -200,6 +200,7 @@ class Node:
             "names": coop and len(coop.leaderboard.standings),
             "coop": coop and _game_view(coop),
             "rooms": lobby and lobby.listing.census().rooms,
+            "students": len(self.gate.roster.enrolled) if self.gate.roster.closed else None,
             "host": socket.gethostname(),
             "hasCoop": coop is not None,
             "node": lobby and lobby.membership and lobby.membership.report(),

@@ -72,6 +72,8 @@ def _status(status: Result) -> Iterator[str]:
         yield from _cluster(node)
     yield from (f"Listener:  {_listener(each)}" for each in status["listeners"])
     yield f"Connected: {status['connections']:,}"
+    if status.get("students") is not None:
+        yield f"Roster:    closed to all but {counted(status['students'], 'student')}"
     if status["rooms"] is not None:
         phases = (f"{count:,} {phase}" for phase, count in status["rooms"].items())
         yield f"Rooms:     {', '.join(phases)}"

@@ -28,6 +28,8 @@ def name_of_bot(student_name: str) -> str:
 class Roster:
     def __init__(self) -> None:
         self.closed = False
+        # Codes go on working once the server is open, so that none is ever taken for a name.
+        self.has_codes = False
         # The ids of players who are let in without being students.
         self.teachers: frozenset[str] = frozenset()
         self._by_player: dict[str, SavedStudent] = {}
@@ -41,14 +43,10 @@ class Roster:
             if each.player in self._by_player and each.code_hash not in self._by_code_hash
         }
         self.closed, self.teachers = saved.closed, saved.teachers
+        self.has_codes = saved.closed or bool(saved.students)
         self._by_player = {each.player: each for each in saved.students}
         self._by_code_hash = {each.code_hash: each for each in saved.students}
         return recoded
-
-    @property
-    def has_codes(self) -> bool:
-        """Codes go on working once the server is open, so that none is ever taken for a name."""
-        return self.closed or bool(self._by_code_hash)
 
     @property
     def enrolled(self) -> list[SavedStudent]:

@@ -17,8 +17,8 @@ def daemon(start_daemon):
     return start_daemon("--chat=off")
 
 
-def load_roster(daemon, tmp_path):
-    (listed := tmp_path / "class.txt").write_text("Ann Lee\nBob Ray\n")
+def load_roster(daemon, tmp_path, more=""):
+    (listed := tmp_path / "class.txt").write_text(f"Ann Lee\nBob Ray\n{more}")
     printed = Teacher(daemon.data_dir).admin("roster", listed, "--json")
     return [each["code"] for each in json.loads(printed)["students"]]
 
@@ -70,16 +70,18 @@ def test_a_card_is_scanned_and_an_invitation_waits_for_the_code(visit, daemon, t
 
 
 def test_a_student_downloads_a_tournaments_standings(visit, daemon, tmp_path):
-    ann, bob = load_roster(daemon, tmp_path)
-    organiser = WebSocket(daemon.ports["web"])
-    organiser.send(hello={"code": ann})
+    *entrants, cy = load_roster(daemon, tmp_path, "Cy Young")
+    organiser, other = sockets = [WebSocket(daemon.ports["web"]) for _ in entrants]
+    for socket, code in zip(sockets, entrants, strict=True):
+        socket.send(hello={"code": code})
     organiser.send(tournament={"create": {"title": "Cup", "rules": "gomoku"}})
-    code = organiser.latest("tournament")["id"]
-    organiser.send(tournament={"id": code, "join": {}})
-    organiser.hang_up()
-    student = visit(url=f"{daemon.url}/tournament/{code}")
-    sign_in(student, bob)
-    student.press("Join")
+    key = organiser.latest("tournament")["id"]
+    for socket, action in (organiser, "join"), (other, "join"), (organiser, "start"):
+        socket.send(tournament={"id": key, action: {}})
+    student = visit(url=f"{daemon.url}/tournament/{key}")
+    sign_in(student, cy)
     with student.page.expect_download() as download:
         student.link("Standings CSV").click()
     assert "Ann Lee" in download.value.path().read_text()
+    for socket in sockets:
+        socket.hang_up()

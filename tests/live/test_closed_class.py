@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import urllib.error
+import urllib.request
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -81,7 +82,18 @@ def test_from_a_canvas_export_to_marks(tmp_path):
             assert kinds(zoe.fire_at(SHIPS))[-1] == "WON"
         martin.send(createRoom={})
         assert martin.refusal(say={"text": "Hello"}) == "chat_off"
-        for each in (martin, stranger):
+
+        # The teacher's page shows who came, and who did not.
+        at_desk = WebSocket(web)
+        link = teacher.admin("teacher-link", "--json", "--address", daemon.url)
+        at_desk.send(hello={"code": json.loads(link)["code"]})
+        asking = urllib.request.Request(
+            f"{daemon.url}/api/teacher", b'{"command": "Lesson"}', {"Device-Token": at_desk.token}
+        )
+        people = {each["name"]: each for each in get_json(asking)["people"]}
+        assert [people[name]["state"] for name in codes][1::2] == ["here", "absent"]
+        assert "closed to all but 4 students" in teacher.admin("status")
+        for each in (martin, stranger, at_desk):
             each.hang_up()
         teacher.admin("backup", tmp_path / "backup")
 

@@ -28,6 +28,8 @@ from battle.people.classes.sheets import (
 ROWS_BEFORE_HEADER = 30
 # Enough for the header of the widest gradebook, and many rows.
 CHARACTERS_SAMPLED = 100_000
+# More suggests that a column of sections has been taken for the names.
+MOST_NAMESAKES = 50
 # That of the longest email address.
 MAX_CELL_LENGTH = 254
 
@@ -86,6 +88,12 @@ def read_class_list(data: bytes, hints: Hints) -> ClassList:
         raise bad_roster("The file lists no students.")
     if len(students) > MAX_STUDENTS:
         raise bad_roster(f"It lists {len(students):,} students, and the most is {MAX_STUDENTS:,}.")
+    ((name, count),) = Counter(each.name for each in students).most_common(1)
+    if count > MOST_NAMESAKES:
+        raise bad_roster(
+            f"{count:,} students are called {_quoted([name])}: choose the column of their names "
+            "with --name-column."
+        )
     return ClassList(students, skipped)
 
 

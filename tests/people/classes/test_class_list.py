@@ -164,6 +164,7 @@ def test_columns_can_be_chosen():
         ('Name,ID\n"Ann,1\nBob,2\nCy,3\n', "quotation mark"),
         ("x" * 300, "over 254 characters"),
         ("\n".join(f"Pupil {n}" for n in range(5001)), "5,001 students, and the most is 5,000"),
+        ("Lab A\n" * 51, '51 students are called "Lab A"'),
         ("a\n" * 50_001, "over 50,000 rows"),
         (b"\xd0\xcf\x11\xe0 old Excel", "Save it as .xlsx"),
         (b"x" * (sheets.MAX_FILE_BYTES + 1), "over the limit"),
