@@ -87,7 +87,8 @@ class StrangerTests(SynchronousTestCase):
     def walk_routes(self, token):
         """Each rule with each reply that it gives, for every key that could fit it."""
         for rule in self.app.url_map.iter_rules():
-            paths = {re.sub("<.*?>", key, rule.rule) for key in [*self.keys, "coop", "gomoku"]}
+            pattern = re.sub(r"<any\((\w+).*?>", r"\1", rule.rule)
+            paths = {re.sub("<.*?>", key, pattern) for key in [*self.keys, "coop", "gomoku"]}
             for path in paths:
                 for method in rule.methods - {"HEAD"}:
                     peer = Peer(self.site)

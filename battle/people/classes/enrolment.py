@@ -43,7 +43,8 @@ def plan_enrolment(listed: Sequence[ListedStudent], known: Sequence[SavedStudent
         if before and row.name in (before.listed_name, before.name):
             name = before.name
         else:
-            name = _free_name(row.name, taken, before and before.name)
+            # A student may keep the name that they have, but nobody else gets it in this round.
+            name = _free_name(row.name, taken - {caseless_key(before.name)} if before else taken)
             taken.add(caseless_key(name))
         code = None if before else random_code(STUDENT_CODE_LENGTH)
         player = before.player if before else secrets.token_hex(ID_BYTES)
@@ -122,24 +123,24 @@ def _words(student: SavedStudent) -> set[str]:
     return set(_name_key(student.listed_name).split())
 
 
-def _free_name(listed_name: str, taken: set[str], own: str | None) -> str:
-    for number in count(1):
-        suffix = f" ({number})" if number > 1 else ""
-        short = _shortened(listed_name, MAX_NAME_LENGTH - len(suffix))
-        if caseless_key(short + suffix) in taken and caseless_key(short + suffix) != caseless_key(
-            own or ""
-        ):
-            continue
-        try:
-            name = clean_name(short + suffix)
-        except Refusal as refusal:
-            raise Refusal("bad_roster", f'"{listed_name}": {refusal.message}') from None
-        try:
-            check_not_reserved(name)
-        except Refusal:
-            continue
-        return name
-    raise AssertionError
+def _free_name(listed_name: str, taken: set[str]) -> str:
+    suffixes = (f" ({number})" if number > 1 else "" for number in count(1))
+    names = (_shortened(listed_name, MAX_NAME_LENGTH - len(each)) + each for each in suffixes)
+    name = next(
+        each for each in names if caseless_key(each) not in taken and not _is_reserved(each)
+    )
+    try:
+        return clean_name(name)
+    except Refusal as refusal:
+        raise Refusal("bad_roster", f'"{listed_name}": {refusal.message}') from None
+
+
+def _is_reserved(name: str) -> bool:
+    try:
+        check_not_reserved(name)
+    except Refusal:
+        return True
+    return False
 
 
 def _shortened(name: str, length: int) -> str:
