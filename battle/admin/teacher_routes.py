@@ -10,13 +10,13 @@ from twisted.web.iweb import IRequest
 from battle.admin import requests as r
 from battle.admin.console import Console
 from battle.common.refusal import Refusal
-from battle.common.spreadsheet import as_csv, as_xlsx
 from battle.common.unions import any_kind_of
 from battle.matches.lobby.lobby import Lobby
 from battle.web.device_routes import signed_in
 from battle.web.replies import JSON, reply
+from battle.web.sheets import sheet_reply
 from battle.wire.envelopes import Plain, as_json
-from battle.workers.pool import Lane, WorkerPool
+from battle.workers.pool import WorkerPool
 
 _read_request = msgspec.json.Decoder(any_kind_of(r.Request)).decode
 
@@ -49,12 +49,9 @@ class TeacherRoutes:
 
     async def marks(self, request: IRequest, kind: str) -> bytes:
         sheet = await self._serve(request, r.ExportMarks)
-        if kind == "csv":
-            body = as_csv(sheet["header"], sheet["rows"])
-        else:
-            body = await self._pool.run(Lane.BACKGROUND, as_xlsx, sheet["header"], sheet["rows"])
-        request.setHeader(b"Content-Disposition", f'attachment; filename="marks.{kind}"'.encode())
-        return reply(request, body, b"application/octet-stream")
+        return await sheet_reply(
+            request, self._pool, f"marks.{kind}", sheet["header"], sheet["rows"]
+        )
 
     async def _serve(self, request: IRequest, allowed: type[r.TeacherRequest]) -> Plain:
         request.setHeader(b"Cache-Control", b"no-store")

@@ -77,7 +77,7 @@ class RoomsService:
         )
         sockets.add_route(app)
         MatchRoutes(self.lobby, coop_table).add_to(app)
-        TournamentRoutes(self.lobby.tournaments).add_to(app)
+        TournamentRoutes(self.lobby.tournaments, pool).add_to(app)
         add_device_routes(app, self.lobby.players)
         Metrics(sockets, coop).add_route(app)
         self._collector = Collector(

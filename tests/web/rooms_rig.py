@@ -16,7 +16,7 @@ from battle.web.sockets.factory import SocketFactory
 from battle.web.sockets.limits import SocketLimits
 from battle.web.tournament_routes import TournamentRoutes
 from tests.coop.server.rig import Rig, scratch_directory
-from tests.matches.rooms.harness import RoomsTestCase, Seated
+from tests.matches.rooms.harness import InlinePool, RoomsTestCase, Seated
 from tests.web.frames import CLOSE, PING, TEXT, frame, handshake, read_frame
 from tests.web.peer import Peer
 
@@ -35,7 +35,7 @@ class Web:
         )
         self.sockets.add_route(app)
         MatchRoutes(world.lobby, self.sockets.context.coop_table).add_to(app)
-        TournamentRoutes(world.lobby.tournaments).add_to(app)
+        TournamentRoutes(world.lobby.tournaments, InlinePool()).add_to(app)
         add_device_routes(app, world.lobby.players)
         Metrics(self.sockets, coop).add_route(app)
         self.app = app

@@ -1,4 +1,7 @@
 import csv
+from io import BytesIO
+
+from openpyxl import load_workbook
 
 from tests.matches.tournaments.rig import TournamentTestCase
 from tests.web.rooms_rig import WebTestCase
@@ -42,6 +45,23 @@ class RouteTests(WebTestCase, TournamentTestCase):
                 "2|1|'=1,2|1||||",
             ],
         )
+
+    def test_a_workbook_has_numbers_as_numbers_and_names_as_text(self):
+        for path, row in [(".xlsx", (1, "2", 1)), ("/games.xlsx", (1, 1, "1"))]:
+            body = self.web.get(f"/api/tournaments/{self.code}{path}").body
+            rows = load_workbook(BytesIO(body)).active.iter_rows(max_col=3, values_only=True)
+            self.assertEqual(list(rows)[1], row)
+
+    def test_a_stored_id_that_begins_with_a_minus_sign_leads_to_its_replay(self):
+        execute = self.world.database.accounts._execute
+        execute("UPDATE matches SET id = '-' || id")
+        execute("UPDATE tournament_games SET match = '-' || match WHERE reason IS NOT NULL")
+        execute("UPDATE tournaments SET version = version + 1")
+        self.world.wait(5)
+        cell = self.lines("/games.csv")[1].rpartition("|")[2]
+        self.assertEqual(cell[:3], "%2D")
+        for copied in (cell, f"'-{cell[3:]}"):
+            self.assertEqual(self.web.get(f"/api/matches/{copied}").json()["id"], f"-{cell[3:]}")
 
     def test_an_unknown_id_is_not_found(self):
         for path in ("NOSUCH", "NOSUCH.csv", "NOSUCH/games.csv", "%00"):

@@ -308,7 +308,9 @@ def _begin(room: Room, now: Now, rng: Random) -> c.Began:
     }
     if room.rated:
         setup["unrated"] = stakes.why_unrated(room, now.date)
-    return c.Began(urlsafe_b64encode(rng.randbytes(MATCH_ID_BYTES)).decode(), setup)
+    # A spreadsheet or a command line would misread an id that began with a minus sign.
+    match_id = urlsafe_b64encode(rng.randbytes(MATCH_ID_BYTES)).decode().replace("-", "_")
+    return c.Began(match_id, setup)
 
 
 def _end(match: Match, outcome: Outcome, now: float) -> c.Ended:
