@@ -1,5 +1,6 @@
 """`battleship leaderboard`: everyone's record in one game, best first."""
 
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def _print_duels(arguments: Namespace, directory: Path, url: str) -> None:
     with reading_database(directory, url) as execute:
         accounts, seasons = SqlAccounts(execute), SqlSeasons(execute)
         season = _season(arguments, seasons.ended())
-        entries = read_table(accounts, seasons, table, season, _EVERYONE)
+        entries = read_table(accounts, seasons, table, season, _EVERYONE, time.time())
     figures = ("rating", "deviation", "matches") if table.by_rating else TOTALS
     _print_ranked(arguments, figures, entries)
 

@@ -11,3 +11,7 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class ExpectedRefusal(Refusal):
+    """The answer "no" to a question that a sound client asks, so no sign that it is in trouble."""

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from battle.rules.rating import MATCHES_TO_RANK, NEWCOMER
+from battle.common.clock import DAY
+from battle.rules.rating import MATCHES_TO_RANK, NEWCOMER, Rating, rested
 
 # Enough for a chart, and a tireless bot's history stays small.
 KEPT_POINTS = 100
@@ -14,6 +15,15 @@ class SavedRating(NamedTuple):
     volatility: float = NEWCOMER.volatility
     matches: int = 0
     rated_at: float = 0.0
+
+    def on(self, date: float) -> Rating:
+        """Each whole day since the last rated match has made the rating less certain."""
+        return rested(Rating(*self[:3]), int(max(0, date - self.rated_at) // DAY))
+
+    def entry(self, date: float) -> dict[str, Any]:
+        """As a leaderboard has it on that date."""
+        deviation = round(self.on(date).deviation)
+        return {"rating": round(self.value), "deviation": deviation, "matches": self.matches}
 
     @property
     def shown(self) -> dict[str, Any]:

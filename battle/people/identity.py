@@ -11,7 +11,7 @@ from battle.common.clock import HOUR, WallTime
 from battle.common.codes import could_be_student_code, hash_of
 from battle.common.names import clean_name
 from battle.common.rates import Rates
-from battle.common.refusal import Refusal
+from battle.common.refusal import ExpectedRefusal, Refusal
 from battle.database.devices import SavedDevice
 from battle.database.interfaces import SavedPlayer
 from battle.database.store import Store
@@ -141,7 +141,9 @@ class Players:
         store, date = self._store, device.seen_at
         found = await store.read(store.accounts.find_player, device.token_hash)
         if found is None:
-            raise Refusal("unknown_token", "This server does not know that token: give a name.")
+            raise ExpectedRefusal(
+                "unknown_token", "This server does not know that token: give a name."
+            )
         player, known = found
         if date - player.seen_at > HOUR:
             store.write(None, store.accounts.mark_seen, [player.id], date)

@@ -6,7 +6,7 @@ from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
 from battle.database.interfaces import Accounts
 from battle.database.moderation import Season, Seasons, Table
-from battle.people.profiles import rating_entry, totals_view
+from battle.people.profiles import totals_view
 from battle.rules.coop import standings
 from battle.wire.envelopes import Plain
 
@@ -15,14 +15,19 @@ _ORDERS = ("points",), ("rating",), ("wins", "score")
 
 
 def read_table(
-    accounts: Accounts, seasons: Seasons, table: Table, season: Season | None, count: int
+    accounts: Accounts,
+    seasons: Seasons,
+    table: Table,
+    season: Season | None,
+    count: int,
+    date: float,
 ) -> list[Plain]:
-    """Blocks. With no season, the table as it stands now."""
+    """Blocks. With no season, the table as it stands on `date`, which is today."""
     if season is not None:
         return seasons.entries(table, season.number, count)
     if table.by_rating:
         rated = accounts.ratings.leaders(table.game, table.bots, count)
-        return [{"name": name, **rating_entry(rating)} for name, rating in rated]
+        return [{"name": name, **rating.entry(date)} for name, rating in rated]
     leaders = accounts.leaders(table.game, table.bots, count)
     return [{"name": name, **totals_view(record)} for name, record in leaders]
 

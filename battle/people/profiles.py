@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from battle.common.dates import iso_date
 from battle.common.names import ERASED_NAME
 from battle.database.interfaces import TOTALS, Career, Record, SavedMatch
-from battle.database.ratings import RatingHistory, SavedRating
+from battle.database.ratings import RatingHistory
 from battle.database.store import Store
 from battle.database.tournaments import Fixture, OwnTournament
 from battle.people.identity import Player
@@ -16,7 +16,7 @@ LATEST_MATCHES = 20
 LATEST_TOURNAMENTS = 30
 
 
-async def read_profile(store: Store, player: Player) -> Envelope:
+async def read_profile(store: Store, player: Player, date: float) -> Envelope:
     def read() -> tuple[Career, list[OwnTournament], dict[str, tuple[Fixture, str]]]:
         career = store.accounts.career(player.id, LATEST_MATCHES)
         own = store.tournaments.of_player(player.id, LATEST_TOURNAMENTS)
@@ -46,7 +46,7 @@ async def read_profile(store: Store, player: Player) -> Envelope:
         "declaredBot": player.declared_bot,
         "records": records,
         "matches": matches,
-        "ratings": [_history_view(each) for each in career.ratings],
+        "ratings": [_history_view(each, date) for each in career.ratings],
         "tournaments": [_tournament_view(each) for each in tournaments],
     }
     return Envelope({"profile": profile})
@@ -77,20 +77,11 @@ def _tournament_view(own: OwnTournament) -> Plain:
     }
 
 
-def _history_view(history: RatingHistory) -> Plain:
-    return rating_entry(history.rating) | {
+def _history_view(history: RatingHistory, date: float) -> Plain:
+    return history.rating.entry(date) | {
         "game": history.game,
         "rating": history.rating.shown,
         "history": [{"at": iso_date(int(at)), "value": value} for at, value in history.points],
-    }
-
-
-def rating_entry(rating: SavedRating) -> Plain:
-    """For a leaderboard."""
-    return {
-        "rating": round(rating.value),
-        "deviation": round(rating.deviation),
-        "matches": rating.matches,
     }
 
 

@@ -118,8 +118,9 @@ class MatchRoutes:
             entries = [coop_entry(each) for each in records if each.wins or not only_winners]
         elif game in known:
             table = Table(game, by == "rating", (ladder if by == "rating" else against) == "bots")
+            today = self._lobby.wall_time()
             entries = await store.read(
-                read_table, store.accounts, store.seasons, table, season, LEADERS_SHOWN
+                read_table, store.accounts, store.seasons, table, season, LEADERS_SHOWN, today
             )
         else:
             raise Refusal(

@@ -32,6 +32,15 @@ class WhoTests(AdminTestCase):
         self.assertIn("waiting in room", bob["doing"])
         self.assertIn("Say hello first", stranger["lastError"])
 
+    def test_what_a_sound_browser_asks_leaves_no_error(self):
+        bob = self.web.player("bob")
+        (answer,) = bob.send(tournament={"watch": {}})
+        self.assertEqual(answer["error"]["code"], "not_found")
+        self.web.open().send(hello={"token": "expired"})
+        self.assertEqual(
+            [each["lastError"] for each in self.admin(r.Who())["connections"]], ["", ""]
+        )
+
     def test_silence_is_an_error_only_while_it_lasts(self):
         client = self.rig.connect()
         self.rig.clock.pump([1] * 3)

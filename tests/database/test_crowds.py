@@ -36,7 +36,9 @@ class CrowdTests(InSqlite, SynchronousTestCase):
         for game, by_rating, bots, season in product(
             ("battleship", "gomoku"), (False, True), (False, True), (None, WINTER)
         ):
-            read_table(database.accounts, database.seasons, Table(game, by_rating, bots), season, 5)
+            read_table(
+                database.accounts, database.seasons, Table(game, by_rating, bots), season, 5, 0
+            )
         database.accounts.career("2", 5)
         database.accounts.ratings.rated_player("2", "battleship", 0)
         database.tournaments.load("CODE")

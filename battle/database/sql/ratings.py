@@ -7,7 +7,7 @@ from battle.common.clock import DAY
 from battle.database.ratings import KEPT_POINTS, RatedPlayer, RatingHistory, SavedRating
 from battle.database.sql.seasons import LATEST_ENDED
 from battle.database.sql.statements import LOCKING_IF_FREE, Execute
-from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK, Rating, rated, rested
+from battle.rules.rating import MATCHES_PER_PAIR, MATCHES_TO_RANK, rated
 
 _RATING = ", ".join(SavedRating._fields)
 _REPLACE_RATING = ", ".join(f"{field} = excluded.{field}" for field in SavedRating._fields)
@@ -70,7 +70,7 @@ class SqlRatings:
             return {"unrated": "pair_limit", "lastToday": True}
         today = self._count_pair(players, int(date // DAY))
         old = [each.rating for each in pair]
-        now = [rested(Rating(*each[:3]), int(max(0, date - each.rated_at) // DAY)) for each in old]
+        now = [each.on(date) for each in old]
         changes = []
         for seat, player in enumerate(players):
             score = 0.5 if winner is None else float(winner == seat)

@@ -4,6 +4,7 @@ from typing import Any
 
 from battle.database.interfaces import TOTALS
 from battle.database.moderation import Season, Table
+from battle.database.ratings import SavedRating
 from battle.database.sql.statements import Execute
 
 # A row's `follows` is the number of the season before its own. This is that of today's rows.
@@ -32,15 +33,13 @@ class SqlSeasons:
         )
         values = table.game, season, int(table.bots), count
         if table.by_rating:
+            ended_at = next(each.ended_at for each in self.ended() if each.number == season)
             rows = self._execute(
-                f"SELECT name, value, deviation, matches FROM season_ratings {where}"
+                f"SELECT name, {', '.join(SavedRating._fields)} FROM season_ratings {where}"
                 " AND season_ratings.declared_bot = ? AND ranked = 1 ORDER BY value DESC LIMIT ?",
                 values,
             )
-            return [
-                {"name": name, "rating": round(value), "deviation": round(spread), "matches": games}
-                for name, value, spread, games in rows
-            ]
+            return [{"name": name, **SavedRating(*saved).entry(ended_at)} for name, *saved in rows]
         rows = self._execute(
             f"SELECT name, {', '.join(TOTALS)} FROM season_records {where} AND against_bots = ?"
             " AND season_records.declared_bot = 0 ORDER BY wins DESC, score DESC LIMIT ?",

@@ -23,7 +23,9 @@ class ClusterNode:
     def __init__(self, setup: LobbySetup, nodes: Nodes, bus: Bus) -> None:
         clock, directory = setup.clock, Directory()
         mesh = self.mesh = Mesh(clock, bus, setup.store)
-        connections = ClusterConnections(clock, mesh, LocalConnections(setup.store))
+        connections = ClusterConnections(
+            clock, mesh, LocalConnections(setup.store, setup.wall_time)
+        )
         owners = self.owners = Owners(directory, mesh, connections)
         owned = self.owned = OwnedRooms(setup, nodes, mesh, owners, connections)
         rooms = RelayedRooms(setup, nodes, mesh, owners, connections, owned)

@@ -131,7 +131,7 @@ class Lobby:
 
 def lone_lobby(setup: LobbySetup) -> Lobby:
     """It waits for the database, to take up every saved room, so make it before serving anybody."""
-    directory, connections = Directory(), LocalConnections(setup.store)
+    directory, connections = Directory(), LocalConnections(setup.store, setup.wall_time)
     rooms = setup.local_rooms(directory, connections)
     setup.totals.matches = setup.store.accounts.matches_played()
     rooms.restore(setup.store.rooms.claim_rooms())

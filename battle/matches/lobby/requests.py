@@ -95,7 +95,9 @@ class Requests:
         await self._lobby.room_names.show_name_of(self.player.id)
 
     async def on_get_profile(self, _: pb.Empty) -> None:
-        self._outbox.tell(await read_profile(self._lobby.store, self.player))
+        self._outbox.tell(
+            await read_profile(self._lobby.store, self.player, self._lobby.wall_time())
+        )
 
     async def on_link_device(self, request: pb.LinkDevice) -> None:
         self._outbox.show(self._devices.new_link(self.player.id, self._address, request.page))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from typing import Protocol
 
 from battle.common.background import in_background
+from battle.common.clock import WallTime
 from battle.common.refusal import Refusal
 from battle.database.store import Store
 from battle.matches.matchmaking.outbox import Outbox
@@ -52,11 +53,12 @@ class Connections(Audience, Protocol):
 
 
 class LocalConnections:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, wall_time: WallTime) -> None:
         self.players: dict[str, Player] = {}
         self.tabs: dict[str, list[Outbox]] = {}
         self.spectators: dict[str, dict[Outbox, Callable[[], None]]] = {}
         self._store = store
+        self._wall_time = wall_time
 
     def __iter__(self) -> Iterator[tuple[str, Outbox]]:
         for player, outboxes in self.tabs.items():
@@ -103,7 +105,7 @@ class LocalConnections:
         await self._show_profile(player)
 
     async def _show_profile(self, player: Player) -> None:
-        self.show(player.id, await read_profile(self._store, player))
+        self.show(player.id, await read_profile(self._store, player, self._wall_time()))
 
     def show(self, player: str, envelope: Envelope) -> None:
         for outbox in self.tabs.get(player, ()):

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Protocol
 
-from battle.common.refusal import Refusal
+from battle.common.refusal import ExpectedRefusal, Refusal
 from battle.database.store import Store
 from battle.wire.envelopes import Envelope, Source
 
@@ -56,7 +56,8 @@ class Outbox:
             self.peer.deliver(self.peer.encode(envelope))
 
     def refuse(self, refusal: Refusal) -> None:
-        self.last_error = refusal.message
+        if not isinstance(refusal, ExpectedRefusal):
+            self.last_error = refusal.message
         if refusal.code == "banned":
             self.peer.dismiss(refusal)
             return

@@ -11,7 +11,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.common.lock import LoopingLock
 from battle.common.rates import RatePerKey, Rates
-from battle.common.refusal import Refusal
+from battle.common.refusal import ExpectedRefusal, Refusal
 from battle.common.side_thread import InThread
 
 MAX_PASSWORD_LENGTH = 128
@@ -56,7 +56,7 @@ class Passwords:
 
     async def check(self, password: str, hashed: str, player: str, address: str | None) -> None:
         if not password:
-            raise Refusal("password_needed", "That room is private: give its password.")
+            raise ExpectedRefusal("password_needed", "That room is private: give its password.")
         typed, guessing = _typed(password), self._guessing_at(hashed)
         _, cost, salt, digest = hashed.split(":")
         # Its salt tells a room from every other.

@@ -9,7 +9,7 @@ from battle.common.clock import DAY, WallTime
 from battle.common.codes import clean_code
 from battle.common.names import clean_name
 from battle.common.rates import Rates
-from battle.common.refusal import Refusal
+from battle.common.refusal import ExpectedRefusal, Refusal
 from battle.database.store import Store
 from battle.database.tournaments import UNFINISHED, Plan
 from battle.matches.matchmaking.matchmaker import Matchmaker
@@ -163,7 +163,7 @@ class TournamentDesk:
             return entered
         if organised := await store.read(store.tournaments.organised_by, player.id):
             return organised[0]
-        raise Refusal("not_found", "You are in no tournament: give the id of one.")
+        raise ExpectedRefusal("not_found", "You are in no tournament: give the id of one.")
 
 
 def _clean_title(typed: str) -> str:

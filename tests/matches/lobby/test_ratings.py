@@ -1,5 +1,7 @@
 """Rated matches, quick match by rating, declared bots and a room's own clock."""
 
+from math import sqrt
+
 from battle.common.clock import DAY
 from battle.matches.matchmaking.partners import REACHES, WIDENING_SECONDS
 from battle.matches.rooms.transitions import OUTSTAYED_SECONDS
@@ -167,6 +169,33 @@ class RatedMatchTests(RoomsTestCase):
         self.assertEqual(web.get(f"{path}&ladder=bots").json(), {"entries": []})
         for wrong in ("gomoku?by=luck", "gomoku?by=rating&ladder=cats", "coop?by=rating"):
             self.assertEqual(web.get(f"/api/leaderboards/{wrong}").status, 400)
+
+    def test_a_deviation_grows_while_its_player_is_idle(self):
+        web, champion = Web(self, self.world), self.world.player("champion")
+        for _ in range(5):
+            other = self.world.player()
+            for client in (champion, other):
+                client.send(quickMatch=GOMOKU)
+            beat(champion, other)
+            other.hang_up()
+
+        def deviation():
+            (entry,) = web.get("/api/leaderboards/gomoku?by=rating").json()["entries"]
+            (own,) = champion.send(getProfile={})[0]["profile"]["ratings"]
+            self.assertEqual(own["deviation"], entry["deviation"])
+            return entry["deviation"]
+
+        fresh = deviation()
+        self.world.clock.advance(300 * DAY)
+        self.world.settle()
+        idle = sqrt(fresh**2 + 300 * (0.06 * 173.7178) ** 2)
+        self.assertApproximates(deviation(), idle, 1)
+        # The next match starts from that deviation too, so it takes away only a part of the growth.
+        other = self.world.player()
+        for client in (champion, other):
+            client.send(quickMatch=GOMOKU)
+        beat(champion, other)
+        self.assertTrue(fresh < deviation() < idle)
 
 
 class QuickMatchTests(RoomsTestCase):
