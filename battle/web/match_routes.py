@@ -41,6 +41,8 @@ class MatchRoutes:
         self._coop_table = coop_table
         self._version = version("battleship-server")
         self._drawing = LoopingLock()
+        # One table is read at a time, so that a crowd of readers never comes before a player.
+        self._ranking = LoopingLock()
 
     def add_to(self, app: Klein) -> None:
         for path, route in (

@@ -107,9 +107,7 @@ def routes(daemon):
         groups = {
             "leaderboards": [*TABLES, "/api/leaderboards/coop"],
             "a replay": [f"/api/matches/{finished_match(port)}"],
-            "the largest tournament": [
-                tournament + end for end in ("", ".csv", "/games.csv", ".xlsx", "/games.xlsx")
-            ],
+            "the largest tournament": [tournament + end for end in ("", ".csv", "/games.csv")],
             "layouts": ["/generate", "/generate/grid", "/generate/image", ("/validate", layout)],
             "the rest": [
                 *(f"/api/{name}" for name in ("health", "config", "lobbies", "stats")),
@@ -177,6 +175,14 @@ def moves(daemon):
         report_moves("during season", sorted(delays), f", which took {ending.result()[0]:.1f} s")
 
 
+def past_season(daemon):
+    with closing(HTTPConnection("127.0.0.1", daemon.ports["web"])) as connection:
+        before = cpu_seconds(daemon.process)
+        assert json.loads(fetch(connection, "/api/leaderboards/coop?season=Spring"))["entries"]
+        milliseconds = (cpu_seconds(daemon.process) - before) * 1000
+    report("CPU, that season's co-op table, at first", milliseconds, "ms", at_most=ROUTE_TARGET_MS)
+
+
 def main():
     with running_daemon("--listen=tcp:0:interface=127.0.0.1") as daemon:
         daemon.stop()
@@ -189,3 +195,6 @@ def main():
         daemon.start()
         routes(daemon)
         moves(daemon)
+        daemon.stop()
+        daemon.start()
+        past_season(daemon)

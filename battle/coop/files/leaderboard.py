@@ -118,8 +118,8 @@ class Leaderboard:
     def follow_seasons(self, ended: int) -> None:
         """Archive the standings and start afresh, if the database has ended their season."""
         if self._archive is None and is_left_behind(self._path.parent, self.seasons, ended):
-            lines = list(self._lines.values())
-            self._archive = partial(_archive, self._path, lines, self.last_game, self.seasons)
+            ending = self.standings, self._lines, self.last_game, self.seasons
+            self._archive = partial(_archive, self._path, *ending)
             self.standings, self._lines, self._file_bytes = Standings(), {}, 0
         if ended > self.seasons:
             self.seasons = ended
@@ -146,7 +146,9 @@ class Leaderboard:
         return self._in_thread(archive).addCallback(archived)
 
 
-def _archive(path: Path, lines: list[bytes], last_game: int, seasons: int) -> None:
+def _archive(
+    path: Path, standings: Standings, lines: dict[CoopRecord, bytes], last_game: int, seasons: int
+) -> None:
     """By renaming, so that the standings are never in both files, nor in neither."""
-    write_records(path, lines, last_game, seasons)
+    write_records(path, [lines[record] for record in standings], last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))

@@ -3,6 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from json.encoder import encode_basestring as _quote
 from operator import attrgetter
 from pathlib import Path
@@ -20,6 +22,7 @@ VERSION = 2
 # Joining holds the GIL, even in a thread: this many lines take about a fifth of a millisecond.
 LINES_PER_WRITE = 4096
 
+_RANKED = b'"ranked": true, '
 _FIELD_TYPES = {"name": str, "wins": int, "points": int, "logins": int, "seen": str}
 _WITH_PLAYER = {*_FIELD_TYPES, "only_player"}
 
@@ -40,14 +43,17 @@ def encode_record(record: CoopRecord) -> bytes:
     ).encode()
 
 
-def write_records(path: Path, lines: Sequence[bytes], last_game: int = 0, seasons: int = 0) -> None:
-    replace_file(path, _chunks(lines, last_game, seasons))
+def write_records(
+    path: Path, lines: Sequence[bytes], last_game: int = 0, seasons: int = 0, ranked: bool = False
+) -> None:
+    """`ranked` says that the lines are in order, best first."""
+    replace_file(path, _chunks(lines, last_game, seasons, ranked))
 
 
-def _chunks(lines: Sequence[bytes], last_game: int, seasons: int) -> Iterator[bytes]:
+def _chunks(lines: Sequence[bytes], last_game: int, seasons: int, ranked: bool) -> Iterator[bytes]:
     game = b'"last_game": %d, ' % last_game if last_game else b""
     ended = b'"seasons": %d, ' % seasons if seasons else b""
-    yield b'{"version": %d, %b%b"players": [' % (VERSION, game, ended)
+    yield b'{"version": %d, %b%b%b"players": [' % (VERSION, game, ended, _RANKED * ranked)
     for start in range(0, len(lines), LINES_PER_WRITE):
         yield b"," if start else b""
         yield b",".join(lines[start : start + LINES_PER_WRITE])
@@ -60,7 +66,18 @@ def rename_in_file(path: Path, old: str, new: str | None) -> None:
     standings = Standings(records)
     if record := standings.find(old):
         standings.rename(record, new)
-        write_records(path, list(map(encode_record, standings)), last_game, seasons)
+        write_records(path, list(map(encode_record, standings)), last_game, seasons, ranked=True)
+
+
+def read_leaders(path: Path, count: int) -> list[CoopRecord]:
+    """Reading 100,000 names takes half a second, so of a ranked file only the top is read."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        opening, *top = islice(file, count + 1)
+        if opening.endswith(_RANKED + b'"players": [\n') and file.readline():
+            players = json.loads(b"[%b]" % b"".join(top).rstrip(b",\n"), object_hook=_record)
+            if len(players) == count and not _fault_among(players):
+                return list(players)
+    return Standings(read_leaderboard(path).records).top(count)
 
 
 def read_leaderboard(path: Path) -> SavedLeaderboard:

@@ -13,6 +13,7 @@ from battle.common.side_thread import InThread
 from battle.coop.files.leaderboard_file import (
     FILE_NAME,
     read_leaderboard,
+    read_leaders,
     rename_in_file,
 )
 from battle.rules.coop.standings import CoopRecord, Standings
@@ -50,7 +51,7 @@ class PastSeasons:
     def __init__(self, in_thread: InThread, directory: Path) -> None:
         self._in_thread = in_thread
         self._directory = directory
-        # Reading 100,000 names takes half a second, and anybody may ask.
+        # A file that is not ranked has to be read whole, and anybody may ask.
         self._leaders: dict[int, list[CoopRecord]] = {}
         self._players: dict[Path, tuple[int, dict[str, str]]] = {}
 
@@ -70,7 +71,7 @@ class PastSeasons:
     def _read_leaders(self, season: int) -> list[CoopRecord]:
         path = season_path(self._directory, season)
         if season not in self._leaders and path.exists():
-            self._leaders[season] = Standings(read_leaderboard(path).records).top(LEADERS_SHOWN)
+            self._leaders[season] = read_leaders(path, LEADERS_SHOWN)
         return self._leaders.get(season, [])
 
     def _only_players(self, path: Path) -> dict[str, str]:
