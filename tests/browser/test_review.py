@@ -8,7 +8,7 @@ def test_a_review_keeps_its_place_and_says_when_no_move_was_made(visit, rival):
     face(ann, rival, "Gomoku")
     ann.abort()
     ann.link("Review").click()
-    ann.reads("No move was made. ann resigned.")
+    ann.reads("No move was made. ann called it off.")
     expect(ann.page.locator(".to-move")).to_have_count(0)
 
     ann.link("Back to the lobby").click()

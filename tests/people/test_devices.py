@@ -153,7 +153,7 @@ class DeviceTests(RoomsTestCase):
         self.assertEqual(self.world.connect().refusal(hello=wrong), "unknown_code")
         self.assertFalse(pc.dropped)
         self.world.player(code=link(bob)["code"], replaces=pc.token)
-        self.assertEqual(pc.latest("error")["code"], "revoked")
+        self.assertEqual(pc.latest("error")["code"], "replaced")
         self.assertEqual([each["id"] for each in ann.latest("devices")["devices"]], [device(ann)])
         self.assertEqual(ann.refusal(revokeDevice={"id": device(ann)}), "last_device")
 

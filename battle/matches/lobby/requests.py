@@ -23,7 +23,7 @@ from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
 
 _REVOKED = Refusal("revoked", "This device has been signed out, from your list of devices.")
-_REPLACED = Refusal("revoked", "This device has signed in as another player.")
+_REPLACED = Refusal("replaced", "This device has signed in as another player.")
 _GONE = Refusal("revoked", "This device has been signed out, or its player removed.")
 
 

@@ -5,6 +5,7 @@ const DOWNLOAD_MS = 60_000;
 
 /** @type {Promise<{ token: string }> | undefined} */
 let spare;
+let isSpareKept = false;
 
 /**
  * Calls an HTTP route as this device. A failure is an Error whose message is fit to show, and
@@ -77,9 +78,9 @@ export async function deviceToken() {
   return (await spare).token;
 }
 
-/** Has the server set or renew that cookie. If this fails, the next connection tries again. */
-export function keepSpareToken() {
-  api("device", {}).catch(() => {});
+/** Has the server set or renew that cookie, once for each page. After a failure, call again. */
+export async function keepSpareToken() {
+  if (!isSpareKept) isSpareKept = Boolean(await api("device", {}).catch(() => null));
 }
 
 /** After an upgrade the server no longer has this version's files. */

@@ -45,9 +45,10 @@ import {
  * @property {Tournament} tournament
  */
 
-// After these errors the token is good for nothing.
+// After these errors the token is good for nothing. So it is after "replaced", but then another
+// tab is storing the next player, whom this one must not wipe.
 const FORGETTING = ["revoked", "erased"];
-const DISMISSING = ["kicked", "banned", "closed", ...FORGETTING];
+const DISMISSING = ["kicked", "banned", "closed", "replaced", ...FORGETTING];
 const NAME_REFUSALS = ["bad_name", "banned_name"];
 /** @type {(keyof Events)[]} */
 const CHANGES = ["online", "room", "left", "profile", "devices", "tournament"];
@@ -255,7 +256,7 @@ function forget(url, note) {
 
 /** Every tab is the same player, so when one signs out or becomes another, the rest follow. */
 function followOtherTabs() {
-  // While this tab takes a code, the others are signed out a moment before it has the new token.
+  // A tab that is taking a code must stay for the answer, which holds its new token.
   if (claim || !hasPlayerChanged()) return;
   leavePage(nextPlayersUrl(), { dismissal: { ...SIGNED_OUT, forgotten: true } });
 }

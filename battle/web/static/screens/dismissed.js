@@ -12,6 +12,7 @@ const TITLES = {
   kicked: "Put ashore",
   banned: "Barred from this server",
   revoked: "This device is signed out",
+  replaced: "Another player is aboard",
   erased: "Your player is erased",
 };
 
