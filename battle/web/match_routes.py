@@ -121,9 +121,10 @@ class MatchRoutes:
         elif game in known:
             table = Table(game, by == "rating", (ladder if by == "rating" else against) == "bots")
             today = self._lobby.wall_time()
-            entries = await store.read(
-                read_table, store.accounts, store.seasons, table, season, LEADERS_SHOWN, today
-            )
+            async with self._ranking:
+                entries = await store.read(
+                    read_table, store.accounts, store.seasons, table, season, LEADERS_SHOWN, today
+                )
         else:
             raise Refusal(
                 "not_found", f"There is no such leaderboard: choose from {', '.join(known)}, coop."

@@ -99,7 +99,7 @@ def finished_match(port):
 
 
 def routes(daemon):
-    """The server's own CPU time. Advice is worked out in another process, which is not counted."""
+    """The server's own CPU time. Advice and .xlsx are made in workers, which are not counted."""
     port = daemon.ports["web"]
     tournament = f"/api/tournaments/{TOURNAMENT}"
     with closing(HTTPConnection("127.0.0.1", port)) as connection:
@@ -107,7 +107,9 @@ def routes(daemon):
         groups = {
             "leaderboards": [*TABLES, "/api/leaderboards/coop"],
             "a replay": [f"/api/matches/{finished_match(port)}"],
-            "the largest tournament": [tournament + end for end in ("", ".csv", "/games.csv")],
+            "the largest tournament": [
+                tournament + end for end in ("", ".csv", "/games.csv", ".xlsx", "/games.xlsx")
+            ],
             "layouts": ["/generate", "/generate/grid", "/generate/image", ("/validate", layout)],
             "the rest": [
                 *(f"/api/{name}" for name in ("health", "config", "lobbies", "stats")),
