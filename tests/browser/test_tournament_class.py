@@ -93,7 +93,7 @@ def test_the_class_leaves_after_three_of_five_rounds_and_the_leader_wins(visit, 
     teacher.link("Projector view").click()
     is_told(teacher, f"Round 4 waits for {NAMES[0]}")
     is_told(last, "and 2 others.")
-    expect(teacher.page.get_by_role("timer")).to_be_empty()
+    expect(teacher.page.get_by_role("timer")).to_contain_text("break:")
 
     teacher.press("Finish")
     is_told(teacher, f"{NAMES[0]} won.")

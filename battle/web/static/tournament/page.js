@@ -89,7 +89,8 @@ export function createPage(config, first, onProjector, signal) {
     const leftMs = tournament.breakLeftMs - (performance.now() - session.tournamentTime);
     const seconds = Math.ceil(leftMs / 1000);
     const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    setText(clock, seconds > 0 && !tournament.waitsFor ? `begins in ${time}` : "");
+    // A round that waits for its players will not begin merely because the break ends.
+    setText(clock, seconds > 0 ? `${tournament.waitsFor ? "break:" : "begins in"} ${time}` : "");
   }
 
   function showNextScreenful() {
