@@ -92,6 +92,20 @@ class LeavingTests(EndingTestCase):
         self.world.wait(2 * BREAK)
         self.assertEqual((self.shown["waitsFor"], self.column("points")[5]), ("players", 0))
 
+    def test_those_who_withdraw_without_playing_are_not_waited_for(self):
+        self.begin(6, system="round-robin", breakSeconds=BREAK)
+        for client in self.players[2:]:
+            ask(client, self.code, withdraw={})
+        self.world.wait(8 * BREAK)
+        self.assertEqual((self.shown["waitsFor"], playing(self.players[0])), ("", True))
+
+    def test_one_no_show_does_not_void_the_last_round(self):
+        self.open(2)
+        self.leave(1)
+        self.start()
+        self.world.wait(AWAY + MOMENT)
+        self.assertEqual((self.shown["phase"], self.winners), ("finished", [2]))
+
     def test_a_round_that_the_bell_cut_short_goes_to_nobody_for_leaving_last(self):
         self.play_rounds(7, 2)
         points = self.column("points")
@@ -187,7 +201,8 @@ class ComingAndGoingTests(EndingTestCase):
         )
         numbers, gone = range(1, count + 1), set()
         for _ in range(rng.randint(2, 14)):
-            number, chance = rng.choice(numbers), rng.random()
+            # The strong are the likeliest to go, which leaves the most to the weak.
+            number, chance = min(rng.choices(numbers, k=2)), rng.random()
             client = self.players[number - 1]
             if number in gone:
                 gone.remove(number)
@@ -197,7 +212,7 @@ class ComingAndGoingTests(EndingTestCase):
                 self.leave(number)
             elif chance < 0.6:
                 client.send(tournament={"id": self.code, rng.choice(["withdraw", "join"]): {}})
-            elif chance < 0.7:
+            elif chance < 0.8:
                 self.organiser.send(tournament={"id": self.code, "remove": number})
             self.resign_games(numbers, gone)
             self.world.wait(rng.choice([1, 3, 7]))
@@ -237,4 +252,4 @@ class ComingAndGoingTests(EndingTestCase):
                 removed = [each["rank"] for each in standings if each["status"] == "removed"]
                 self.assertFalse(any(removed))
                 crowned += bool(self.winners)
-        self.assertGreater(crowned, 20)
+        self.assertGreater(crowned, 15)
