@@ -223,6 +223,10 @@ class StandingsTests(SynchronousTestCase):
         history = meetings(1, ((1, 2), (0, 1), "f"), ((3,), ()))
         self.assertEqual(ranks(3, history, final=True), [(2, 1), (3, 2), (1, 3)])
 
+    def test_but_not_after_a_loss_to_somebody_who_was_then_removed(self):
+        history = [*meetings(1, ((1, 2), (1, 0))), *meetings(2, ((2, 3), (1, 0), "f"))]
+        self.assertEqual(ranks(3, history, False, removed={1}, final=True)[0], (2, 0))
+
     def test_the_removed_come_last_and_a_round_robin_forgets_their_games(self):
         history = [
             *meetings(1, ((1, 2), (1, 0)), ((3, 4), (1, 0))),

@@ -47,6 +47,7 @@ def standings(
 
     The removed come last, unranked. If it is `final` and nobody can be first, nobody is ranked.
     """
+    any_played = any(each.played for each in history)
     if not swiss:
         # Otherwise it would matter who had happened to meet a removed player before the removal.
         history = [each for each in history if not any(n in removed for n in each.players)]
@@ -68,7 +69,7 @@ def standings(
                     table[number].count_opponent(table[opponent].points, taken)
     by_merit = sorted(table.values(), key=lambda standing: standing.merit, reverse=True)
     ranked = [each for each in by_merit if each.number not in removed]
-    contenders = _contenders(history).difference(removed)
+    contenders = _contenders(history, any_played).difference(removed)
     if contenders or not final:
         _rank(ranked, contenders)
     return ranked + [each for each in by_merit if each.number in removed]
@@ -101,10 +102,9 @@ def _break_swiss_ties(
         own.buchholz += len(unpaired[number]) * min(own.points, half)
 
 
-def _contenders(history: Sequence[Meeting]) -> set[int]:
+def _contenders(history: Sequence[Meeting], any_played: bool) -> set[int]:
     """Who can be first: those who scored by playing or, if no game was played, by a walkover."""
-    games = [each for each in history if len(each.players) == 2]
-    games = [each for each in games if each.played] or games
+    games = [each for each in history if len(each.players) == 2 and each.played == any_played]
     return {number for each in games for number, _, taken in _sides(each) if taken}
 
 
