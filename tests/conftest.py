@@ -1,8 +1,17 @@
+import os
 from contextlib import ExitStack
 
 import pytest
 
 from tests.live.daemon import Daemon
+
+
+@pytest.fixture(autouse=True)
+def _keep_the_umask():
+    """A server started in this process makes every later file private, even PostgreSQL's."""
+    before = os.umask(0o022)
+    yield
+    os.umask(before)
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ class Classroom:
                 if each.player in old_names
             ],
             "shutOut": [each.name for each in shut_out],
-            "disconnected": sum(await self._broadcast(o.ReadRoster())),
+            "disconnected": await self._bring_into_force(),
         }
 
     async def open(self) -> Plain:
@@ -93,7 +93,7 @@ class Classroom:
         await self._store.transact(self._saved.replace_codes, hashes, self._wall_time())
         return {
             "students": [_view(students[player], code) for player, code in codes.items()],
-            "disconnected": sum(await self._broadcast(o.ReadRoster())),
+            "disconnected": await self._bring_into_force(),
         }
 
     async def marks(self, since: date | None, until: date | None, section: str | None) -> Plain:
@@ -126,6 +126,17 @@ class Classroom:
     async def _renames(self, students: list[SavedStudent]) -> list[NameChange]:
         people = [(await self._people.identify(each.player), each.name) for each in students]
         return await self.completed([person.renaming(name) for person, name in people])
+
+    async def _bring_into_force(self) -> int:
+        """Gives the number of connections that this has closed."""
+        try:
+            return sum(await self._broadcast(o.ReadRoster()))
+        except Refusal as refusal:
+            raise Refusal(
+                refusal.code,
+                f"{refusal.message} The change is saved, but any new codes cannot be shown. "
+                "Once every node answers, replace them with new-code.",
+            ) from None
 
     def _plan(self, listed: Sequence[ListedStudent]) -> Enrolment:
         return plan_enrolment(listed, self._saved.roster().students)

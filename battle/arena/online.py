@@ -188,6 +188,8 @@ class OnlineBot:
     def _refused(self, code: str, text: str) -> None:
         if code in _PASSING:
             raise Setback(text)
+        if code == "closed":
+            raise Refusal(code, "This server is for one class: give your code with --code.")
         is_entering = self._plan.tournament and self._tournament_phase is None
         if code not in _OVERTAKEN or (code == "wrong_phase" and is_entering):
             raise Refusal(code, f"The server says: {text}")

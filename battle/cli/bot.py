@@ -58,8 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     url, tournament = read_url(arguments.url)
     plan = _plan(arguments, tournament)
-    # The code is a secret, which a file's name must not show.
-    known_as = hash_of(plan.name)[:8] if arguments.code else plan.name
+    # A code is a secret, which a file's name must not show, even if it was given as the name.
+    is_code = arguments.code or ("-" in plan.name and could_be_student_code(plan.name))
+    known_as = hash_of(plan.name)[:8] if is_code else plan.name
     tokens = TokenFile(arguments.token_file or default_token_file(known_as), url)
     tls = _tls(url, arguments.ca)
     try:

@@ -23,13 +23,6 @@ from tests import SAMPLES
 from tests.matches.rooms.harness import World
 
 
-@pytest.fixture(autouse=True)
-def _own_umask():
-    before = os.umask(0o022)
-    yield
-    os.umask(before)
-
-
 def start(directory):
     return closing(open_database(Settings(directory, next_board=None)))
 

@@ -8,8 +8,10 @@ import psutil
 import pytest
 import segno
 
+from battle.cli import bot
 from battle.cli.cards import directions_to, write_cards
 from battle.cli.main import main
+from battle.common.codes import clean_code
 from battle.common.refusal import Refusal
 from battle.database.attendance import CountsBatch, DayCounts
 from battle.database.sqlite.database import FILE_NAME, SqliteDatabase
@@ -122,3 +124,19 @@ def test_a_section_is_matched_whole(database, marks):
     for section, name in ("lab 1", "Ann"), ("Lab 3", "Ann"), ("Arts and Crafts", "Cy"):
         assert [row.split(",")[0] for row in marks("--section", section)[1:]] == [name]
     assert "Nobody is in the section Lab: choose from Arts" in marks("--section", "Lab")
+
+
+@pytest.mark.parametrize("option", ["--code", "--name"])
+def test_a_bot_signs_in_with_a_code_and_asks_for_no_other_name(option, tmp_path, monkeypatch):
+    sent = []
+
+    def connect(online, *_):
+        welcome = {"token": "t", "name": "Ann's bot", "seated": False, "student": True}
+        sent.extend([online.hello(), *online.replies_to({"welcome": welcome})])
+
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setattr(bot, "stay_connected", connect)
+    assert main(["bot", "cat", "localhost:8080", option, ANN["code"].lower()]) == 0
+    assert clean_code(sent[0]["hello"]["name"]) == clean_code(ANN["code"])
+    assert [next(iter(each)) for each in sent] == ["hello", "quickMatch"]
+    assert "acde" not in str([*tmp_path.rglob("*")]).lower()

@@ -4,6 +4,8 @@ import json
 import subprocess
 from random import Random
 
+import pytest
+
 from tests.cluster.playing import come_back, join
 from tests.cluster.servers import eventually
 from tests.cluster.test_one_node import refusal_of
@@ -148,3 +150,9 @@ def test_a_roster_holds_on_every_node(cluster, tmp_path):
     printed = subprocess.check_output([*command, "--database", cluster.database_url])
     (marks,) = json.loads(printed)["students"]
     assert (marks["name"], marks["logins"]) == ("Ann Ray", 1)
+    # A node that has missed the order to read the roster reads it when it next meets another.
+    with pytest.importorskip("psycopg").connect(cluster.database_url) as database:
+        database.execute("UPDATE students SET enrolled = 0")
+    other.stop()
+    other.start()
+    eventually(lambda: json.loads(admin(home, "status", "--json"))["students"] == 0)
