@@ -3,6 +3,7 @@
 from dataclasses import replace
 from random import Random
 
+from battle.matches.matchmaking import matchmaker
 from tests.cluster.test_lobby import PATIENCE_SECONDS, OnSeveralNodes, errors
 
 GOMOKU = {"rules": "gomoku"}
@@ -70,7 +71,11 @@ class MovingTests(OnSeveralNodes):
         self.assert_waits_in_an_open_room(ann)
 
     def test_a_crowd_of_all_ratings_is_paired_over_a_slow_bus(self):
-        rng = Random(1)
+        # With these codes, two pairs swap rooms with each other on the way.
+        rng, codes = Random(1), Random(0)
+        self.patch(
+            matchmaker, "new_code", lambda _: "".join(codes.choice("BCDFGHJK") for _ in range(6))
+        )
         clients = [self.world.player(f"p{number}") for number in range(24)]
         for client in clients:
             self.world.databases[0].connection.execute(

@@ -115,14 +115,16 @@ class Matchmaker:
         badge = {"rating": rated.rating.shown, "declaredBot": rated.declared_bot}
         return Sit(player, {player: rated.name}, badge, rated.capped_opponents)
 
-    async def quick_match(self, seat: Sit, address: str | None, rules: str, mixed: bool) -> None:
+    async def quick_match(
+        self, seat: Sit, address: str | None, rules: str, mixed: bool, widen: bool = True
+    ) -> None:
         others = self._candidates(seat, rules, mixed)
         partner = partners.choose(self._directory, seat, others, partners.REACHES[0])
         if partner and await self._join_if_free(seat, partner):
             return
         await self.open(seat, address, RoomState("", rules, quick=True, rated=True, mixed=mixed))
         # If nobody else is waiting, it is the next to come who looks further and further afield.
-        if others:
+        if others and widen:
             in_background(self._widen(seat.player))
 
     async def pair_waiting(self, player: str, reach: float = inf, one_way: bool = False) -> None:
@@ -214,7 +216,9 @@ class Matchmaker:
         await self._rooms.send(own.code, Close(None))
         try:
             if not await self._join_if_free(seat, partner):
-                await self.quick_match(seat, None, own.rules, own.mixed)
+                # Two who had swapped rooms across nodes would widen in step, and swap for ever.
+                # Their nodes pair them one way instead.
+                await self.quick_match(seat, None, own.rules, own.mixed, widen=False)
         except Refusal as refusal:
             if refusal.code != "already_seated":
                 self._audience.show(seat.player, Envelope.refusing(refusal))
