@@ -18,6 +18,7 @@ _COMMANDS_BY_READER = {
     "students and players": {
         "play": "Join the co-op game in this terminal.",
         "check": "Test any co-op server against the protocol.",
+        "grade": "Run a server and a client, and judge them by the assignment.",
     },
     "teachers and operators": {
         "admin": "Look after the running server.",

@@ -2,7 +2,8 @@
 
 A command is often a script that starts the real program, and Gradle starts its JVM from a daemon in
 another session. So a process belongs to a tree if it is in the command's session, if it inherited
-the tree's mark in its environment, or if it descends from a process that did.
+the tree's mark in its environment, if it works in the tree's own folder, or if it descends from
+such a process.
 """
 
 import atexit
@@ -46,9 +47,11 @@ class ProcessTree:
         environment: Mapping[str, str] = os.environ,
         merge_errors: bool = False,
     ) -> None:
+        """`folder` is the working directory, and must be one that nobody else works in."""
+        self._folder = folder and folder.resolve()
         if threading.current_thread() is threading.main_thread():
             guard_exit()
-        self._mark = f"BATTLESHIP_TREE_{secrets.token_hex(8).upper()}"
+        self._mark = f"PROCESS_TREE_{secrets.token_hex(8).upper()}"
         self._older = set(psutil.pids())
         with _starting:
             if _leaving.is_set():
@@ -115,6 +118,8 @@ class ProcessTree:
             if session == root:
                 return True
         try:
+            if self._folder and Path(process.cwd()).is_relative_to(self._folder):
+                return True
             return self._mark in process.environ()
         except psutil.AccessDenied:
             return False

@@ -203,7 +203,7 @@ def test_check_leaves_a_running_game_alone(daemon):
     with TcpPlayer.playing(daemon.ports["listen"], "ann") as ann:
         image = ann.fire(2, 0).image
         checked = battleship("check", address(daemon))
-        assert (checked.returncode, ann.fire(2, 0).image) == (0, image)
+        assert (checked.returncode, ann.fire(2, 0).image) == (1, image)
         assert re.search("WON +skipped .*--finish", checked.stdout)
         assert re.search("WON +passed", battleship("check", address(daemon), "--finish").stdout)
 

@@ -10,8 +10,6 @@ from battle.coop.client.link import Link
 from battle.coop.client.replies import Reply
 from battle.wire.generated.request_pb2 import Request
 
-# Ample for one reply, and short enough that several silent steps take under half a minute.
-STEP_SECONDS = 3
 # Far more than a big team's pushes in one step; a server that floods us is cut off.
 MAX_UNREAD_REPLIES = 1_000
 
@@ -24,7 +22,6 @@ class Probe:
     def __init__(self, clock: IReactorTime) -> None:
         self.fault: str | None = None
         self.closed = False
-        self.unanswered = False
         self._clock = clock
         self.link: Link | None = None
         self._unread: deque[Reply] = deque()
@@ -53,29 +50,19 @@ class Probe:
             self.closed = True
             self.link.close()
 
-    async def ask(
-        self,
-        request: Request,
-        skip: Callable[[Reply], bool] | None = None,
-        seconds: float = STEP_SECONDS,
-    ) -> Reply:
+    def discard(self, is_stale: Callable[[Reply], bool]) -> None:
+        self._unread = deque(reply for reply in self._unread if not is_stale(reply))
+
+    async def ask(self, request: Request, seconds: float) -> Reply:
         if self.link and not self.closed:
             self.link.send(request)
-        self.unanswered = True
-        reply = await self.hear(skip, seconds)
-        self.unanswered = False
-        return reply
+        return await self.hear(seconds)
 
-    async def hear(
-        self, skip: Callable[[Reply], bool] | None = None, seconds: float = STEP_SECONDS
-    ) -> Reply:
-        """The next reply that `skip` does not take."""
+    async def hear(self, seconds: float) -> Reply:
         deadline = self._clock.seconds() + seconds
         while True:
-            while self._unread:
-                reply = self._unread.popleft()
-                if not (skip and skip(reply)):
-                    return reply
+            if self._unread:
+                return self._unread.popleft()
             if self.closed:
                 raise NoReply(self.fault or "the server closed the connection")
             if (left := deadline - self._clock.seconds()) <= 0:

@@ -1,26 +1,16 @@
 """Judges replies. A dialect is a difference that a tolerant client can play through."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from battle.common.names import name_key
 from battle.common.text import counted
-from battle.coop.client.known_board import OUR_MARKS, KnownBoard, is_grid
+from battle.coop.client.known_board import OUR_MARKS, KnownBoard, Meaning, is_grid
 from battle.coop.client.replies import Reply
-from battle.coop.grading.evidence import Evidence, OpenedCell
-from battle.coop.grading.findings import Finding, Result, dialect, failed, passed, skipped, unless
+from battle.coop.grading.describing import describe
+from battle.coop.grading.findings import Finding, dialect, failed, passed, skipped, unless
+from battle.coop.grading.servers.evidence import Evidence, OpenedCell
 from battle.rules.coop.boards import SHIP_CELLS
-from battle.rules.squares import Square
 from battle.wire.generated.response_pb2 import Response
-
-
-def worst(findings: Sequence[Finding]) -> Finding:
-    order = [Result.FAILED, Result.DIALECT, Result.PASSED, Result.SKIPPED]
-    return min(findings, key=lambda finding: order.index(finding.result))
-
-
-def describe(reply: Reply) -> str:
-    kind = Response.ResponseType.Name(reply.kind)
-    return f'{kind} "{reply.sentence[:120]}"' if reply.text else kind
 
 
 def wrong_type(reply: Reply, expected: str) -> Finding:
@@ -48,8 +38,10 @@ def new_game(reply: Reply) -> Finding:
     if reply.kind != Response.TASK:
         return wrong_type(reply, "TASK")
     if reply.image and not is_grid(reply.image):
-        return failed("the image is not a grid of up to 26 by 26 marks")
+        return skipped("the image cannot be read: it is not a grid of up to 26 by 26 marks")
     board = KnownBoard.of(reply.image)
+    if len(board.marks) > len(OUR_MARKS):
+        return skipped("the image cannot be read: it has more marks than hidden, hit and miss")
     return unless(_task_quirks([reply]), f"TASK with a board of {board.height} by {board.width}")
 
 
@@ -117,17 +109,6 @@ def winning_repeat(found: int | None) -> Finding:
     return failed(f"a repeated hit counts again: it won with {_found(found)}")
 
 
-def shared_board(seen: Reply | None, open_cells: dict[Square, str]) -> Finding:
-    if seen is None:
-        return skipped("the server takes only one connection at a time")
-    if not is_grid(seen.image):
-        return skipped("NEW brings no image to compare")
-    theirs = KnownBoard.of(seen.image)
-    if all(theirs.mark(square) == mark for square, mark in open_cells.items()):
-        return passed("a second connection sees the shots of the first")
-    return failed("each connection has a separate board: a second does not see the first's shots")
-
-
 def win(reply: Reply, found: int | None, repeats: int, stray_error: bool) -> Finding:
     if found is not None and found + repeats < SHIP_CELLS:
         return failed(f"too early: sent with at most {_found(found)}")
@@ -137,32 +118,16 @@ def win(reply: Reply, found: int | None, repeats: int, stray_error: bool) -> Fin
     return unless(quirks, "sent when the ships were found, with the image")
 
 
-def second_game(reply: Reply, first: Evidence) -> Finding:
-    if reply.kind != Response.TASK:
-        return wrong_type(reply, "TASK")
-    if not is_grid(reply.image):
-        return skipped("NEW is answered, but brings no image to compare")
-    board = KnownBoard.of(reply.image)
-    if len(board.marks) == 1:
+def second_game(board: KnownBoard, first: Evidence, strays: int) -> Finding:
+    """`strays` counts our shots since the win that may have landed on this board."""
+    hidden = Counter("".join(board.rows)).most_common(1)[0]
+    was_hidden = first.board.mark_for(Meaning.HIDDEN) in (hidden[0], None)
+    if len(board.marks) == 1 or (was_hidden and board.height * board.width - hidden[1] <= strays):
         return passed("NEW after WON starts on a hidden board")
     kept = [board.mark(square) == mark for square, mark in first.open_cells.items()]
     if first.alone or all(kept):
         return failed("it starts with the old marks on the board")
     return skipped("others have fired at it already")
-
-
-def win_listed(reply: Reply, name: str) -> Finding:
-    if reply.kind != Response.LEADER:
-        return wrong_type(reply, "LEADER")
-    if reply.standings:
-        listed = any(
-            name_key(each.name) == name_key(name) and each.wins > 0 for each in reply.standings
-        )
-    else:
-        listed = any(name in line for line in reply.text + reply.image)
-    if listed:
-        return passed("the leaderboard lists the winner")
-    return failed(f"the leaderboard shows no win for {name}")
 
 
 def _found(count: int) -> str:

@@ -44,6 +44,18 @@ class Evidence:
             self.open_cells.setdefault(square, board.mark(square) or "")
         return opened
 
+    def is_shown_by(self, reply: Reply) -> bool:
+        """Whether its image has every cell that we know to be open."""
+        rows, hidden = KnownBoard.of(reply.image).rows, self.board.mark_for(Meaning.HIDDEN)
+        try:
+            return all(rows[row][column] != hidden for row, column in self.open_cells)
+        except IndexError:
+            return False
+
+    def news_in(self, reply: Reply) -> set[Square]:
+        """The squares that its image would be the first to show open."""
+        return set(KnownBoard.of(self.board.rows).update(reply.image)) - self.open_cells.keys()
+
     def most_found(self, won: Reply, shot: Square) -> int | None:
         """The most ship cells that can have been open when `won` answered `shot`."""
         counts = Counter(self.open_cells.values())

@@ -1,0 +1,1 @@
+"""Testing a client, by typing for it against a scripted server."""

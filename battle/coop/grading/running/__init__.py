@@ -1,0 +1,1 @@
+"""Running a submission in a copy of its folder, within limits."""

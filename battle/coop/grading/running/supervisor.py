@@ -1,0 +1,149 @@
+"""Runs a submission's commands one at a time, holds them to limits, and sees when they are busy."""
+
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
+
+from battle.common.processes import ProcessTree
+from battle.common.refusal import Refusal
+from battle.coop.grading.findings import Stopped
+from battle.coop.grading.patience import SLICE_SECONDS, Patience
+from battle.coop.grading.running.runs import CommandRun
+from battle.coop.grading.running.workspace import MOST_BYTES, Workspace
+
+# Gradle with a server needs four processes and under 1 GiB.
+MOST_PROCESSES = 64
+MOST_MEMORY = 4 << 30
+_CENSUS_SECONDS = 0.25
+_GRADLE_LEAVES_SECONDS = 5
+
+
+class Supervisor:
+    def __init__(
+        self, clock: IReactorTime, workspace: Workspace, patience: float, timeout: float
+    ) -> None:
+        """`timeout` is for each of the build, the server's tests and the client's."""
+        self.workspace = workspace
+        # What the programs have used of a processor, without Gradle's own share.
+        self.cpu_seconds = 0.0
+        self._clock = clock
+        self._patience = patience
+        self._timeout = timeout
+        self._deadline = self._next_census = 0.0
+        self._runs: list[CommandRun] = []
+        self._cpu: dict[psutil.Process, float] = {}
+        self._gradle: set[psutil.Process] = set()
+        self._free_bytes = shutil.disk_usage(workspace.root).free
+
+    def begin_part(self) -> Patience:
+        """Every wait of this patience raises Stopped once the part has passed a limit."""
+        self._deadline = self._clock.seconds() + self._timeout
+        return Patience(self._clock, self._patience, self._usable)
+
+    def start(self, command: str) -> CommandRun:
+        folder, environment = self.workspace.folder, self.workspace.environment
+        try:
+            tree = ProcessTree(command, folder=folder, environment=environment, merge_errors=True)
+        except Refusal as refusal:
+            raise Stopped(refusal.message.rstrip(".")) from None
+        self._runs.append(CommandRun(tree))
+        self._next_census = 0
+        return self._runs[-1]
+
+    async def stop(self, run: CommandRun) -> None:
+        """Like kill -9. Gradle's daemon is kept for the next command, which it speeds up."""
+        if any(map(is_gradle, run.tree.members())):
+            # A daemon whose client is killed gives up, so the client is left to end by itself.
+            run.tree.kill(spare=is_gradle)
+            deadline = self._clock.seconds() + _GRADLE_LEAVES_SECONDS
+            while run.status is None and self._clock.seconds() < deadline:
+                await deferLater(self._clock, SLICE_SECONDS)
+        run.tree.kill(spare=_is_gradle_daemon)
+        run.close()
+        if run in self._runs and not run.tree.members():
+            run.tree.kill()
+            self._runs.remove(run)
+
+    def stop_all(self) -> None:
+        while self._runs:
+            run = self._runs.pop()
+            run.tree.kill()
+            run.close()
+
+    def is_over(self, run: CommandRun) -> bool:
+        """A command may end and leave its program running in the background."""
+        return run.status is not None and all(map(_is_gradle_daemon, run.tree.members()))
+
+    def _usable(self, seconds: float) -> float:
+        """A slice counts in full if the programs slept, and otherwise for the CPU that they got."""
+        if self._clock.seconds() >= self._next_census:
+            self._take_census()
+        before, wants_cpu = self.cpu_seconds, False
+        for process, earlier in self._cpu.items():
+            with suppress(psutil.Error, OSError):
+                wants_cpu = wants_cpu or _wants_cpu(process)
+                if process not in self._gradle:
+                    self._cpu[process] = sum(process.cpu_times()[:2])
+                    self.cpu_seconds += self._cpu[process] - earlier
+        if sys.platform != "linux" and psutil.cpu_percent() > 95:
+            # Other systems do not say who is waiting for a processor.
+            return seconds / 4
+        return min(seconds, self.cpu_seconds - before) if wants_cpu else seconds
+
+    def _take_census(self) -> None:
+        self._next_census = self._clock.seconds() + _CENSUS_SECONDS
+        members = {process for run in self._runs for process in run.tree.members()}
+        self._cpu = {process: self._cpu.get(process, 0.0) for process in members}
+        self._gradle = set(filter(is_gradle, members))
+        memory = 0
+        for process in members:
+            with suppress(psutil.Error):
+                memory += process.memory_info().rss
+        excesses = {
+            f"was not done in {self._timeout:g} seconds (--timeout)": (
+                self._clock.seconds() > self._deadline
+            ),
+            f"started over {MOST_PROCESSES} processes": len(members) > MOST_PROCESSES,
+            f"used over {MOST_MEMORY >> 30} GiB of memory": memory > MOST_MEMORY,
+            f"wrote over {MOST_BYTES >> 30} GiB of files": self._fills_the_disk(),
+        }
+        for excess in filter(excesses.get, excesses):
+            self.stop_all()
+            raise Stopped(f"it {excess}, and was stopped")
+
+    def _fills_the_disk(self) -> bool:
+        # Adding up the files is slow, so it waits until the disk has lost that much.
+        free = shutil.disk_usage(self.workspace.root).free
+        if self._free_bytes - free < MOST_BYTES // 4:
+            return False
+        self._free_bytes = free
+        return sum(about.st_size for _, about in self.workspace.files()) > MOST_BYTES
+
+
+def _wants_cpu(process: psutil.Process) -> bool:
+    """Whether any thread is running, waiting to run or waiting for the disk. False off Linux."""
+    with suppress(OSError):
+        for thread in Path(f"/proc/{process.pid}/task").iterdir():
+            if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in b"RD":
+                return True
+    return False
+
+
+def _command_line(process: psutil.Process) -> str:
+    try:
+        return " ".join(process.cmdline())
+    except psutil.Error:
+        return ""
+
+
+def _is_gradle_daemon(process: psutil.Process) -> bool:
+    return "org.gradle.launcher.daemon.bootstrap.GradleDaemon" in _command_line(process)
+
+
+def is_gradle(process: psutil.Process) -> bool:
+    return "-Dorg.gradle.appname=" in _command_line(process) or _is_gradle_daemon(process)

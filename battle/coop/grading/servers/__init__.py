@@ -1,0 +1,1 @@
+"""Testing a server, by playing on it."""
