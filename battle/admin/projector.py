@@ -17,7 +17,7 @@ from battle.wire.envelopes import Plain
 from battle.wire.squares import square_message
 
 # As many as a wall can show.
-MAX_NAMES, MAX_SHOTS = 60, 4
+MAX_NAMES, MAX_SHOTS = 33, 4
 # Anybody may ask, and in a cluster each fresh answer is a message to every node.
 KEPT_SECONDS = 0.25
 

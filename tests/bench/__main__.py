@@ -12,6 +12,7 @@ SUITES = (
     "duels",
     "strain",
     "admin",
+    "teacher",
     "population",
     "gomoku",
     "cluster",

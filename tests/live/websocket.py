@@ -88,6 +88,12 @@ def player(port, name, subprotocol=None, **options):
     return client
 
 
+def signed_in_by_code(port, code):
+    client = WebSocket(port)
+    client.send(hello={"code": code})
+    return client
+
+
 def resume(port, earlier):
     client = WebSocket(port)
     client.send(hello={"token": earlier.token})

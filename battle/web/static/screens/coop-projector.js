@@ -34,8 +34,7 @@ import { qrCode } from "../widgets/qr-code.js";
 const REST_MS = 500;
 // A win stays up this long, even if the next game has begun.
 const WIN_MS = 8000;
-// As many as fit beside the board. Fewer are shown larger.
-const MOST_NAMES = 36;
+// So few are shown larger.
 const FEW_NAMES = 12;
 
 /** @type {Record<string, import("../widgets/grid.js").Look>} */
@@ -66,7 +65,9 @@ export function coopProjectorScreen({ signal }) {
   const ways = h("div", { class: "ways" });
   /** @type {import("../widgets/grid.js").Grid | undefined} */
   let grid;
-  let [gridFor, drawn, joinAt] = ["", "", ""];
+  let gridFor = 0;
+  let drawn = "";
+  let joinAt = "";
   /** @type {number | undefined} */
   let lastWon;
   let winUntil = 0;
@@ -76,8 +77,8 @@ export function coopProjectorScreen({ signal }) {
     if (JSON.stringify(game) === drawn) return;
     drawn = JSON.stringify(game);
     const { board, names, players, log, points } = game;
-    if (!grid || gridFor !== `${game.game}`) {
-      gridFor = `${game.game}`;
+    if (!grid || gridFor !== game.game) {
+      gridFor = game.game;
       const size = { rows: board.length, columns: board[0].length };
       grid = createGrid({ label: "Shared waters", className: "sea", ...size });
       fill(sea, grid.element);
@@ -87,7 +88,7 @@ export function coopProjectorScreen({ signal }) {
       latest: sameSquare(square, log.at(-1)?.square),
     }));
     setText(headline, points ? "Fleet found" : "All hands");
-    const shown = names.slice(0, MOST_NAMES - Number(players > MOST_NAMES));
+    const shown = players > names.length ? names.slice(0, -1) : names;
     const members = shown.map((name) => h("li", {}, playerFlag(name), h("bdi", {}, name)));
     const others = players - shown.length;
     fill(crew, ...members, others > 0 && h("li", {}, `and ${figure(others)} more`));

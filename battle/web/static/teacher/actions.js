@@ -96,6 +96,8 @@ export function offerMarks(people) {
 
   /** @param {string} kind */
   function download(kind) {
+    // A half-typed date has no value, which would mean every day.
+    if (!(since.reportValidity() && until.reportValidity())) return;
     const [first, last, only] = [since, until, section].map((control) => control.value || null);
     downloadMarks(kind, { since: first, until: last, section: only }).then(closeDialogs, (error) =>
       fill(complaint, error.message),

@@ -40,7 +40,7 @@ function lessonScreen({ config, signal }, linkFailed) {
   const refused = new AbortController();
   const table = createTable({ kick, replaceCode });
   const stale = h("p", { class: "setback", role: "status" });
-  const signedIn = h("bdi");
+  const signedIn = h("bdi", { class: "muted" });
   const text = h("input", { maxlength: MAX_ANNOUNCEMENT_LENGTH, autocomplete: "off", dir: "auto" });
   const desk = h(
     "section",
@@ -49,7 +49,7 @@ function lessonScreen({ config, signal }, linkFailed) {
       "div",
       { class: "heading" },
       h("h1", {}, "Your class"),
-      h("p", { class: "muted" }, "Signed in as ", signedIn),
+      signedIn,
       button("Sign out", signOut, "small"),
     ),
     form(
@@ -62,7 +62,7 @@ function lessonScreen({ config, signal }, linkFailed) {
       "div",
       { class: "actions" },
       button("New game", startNewGame),
-      h("a", { class: "button", href: urlOf("projector/coop"), target: "_blank" }, "Projector"),
+      button("Projector", () => open(urlOf("projector/coop"))),
       config.chat && button("Read chat", readChat),
       button("Marks", () => offerMarks(lesson?.people ?? [])),
     ),

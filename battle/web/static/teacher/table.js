@@ -14,12 +14,12 @@ import { createChoice } from "../widgets/choice.js";
 
 const KINDS = { "co-op": "Client", web: "Browser", bot: "Bot" };
 const STATES = { here: "Here", left: "Left", absent: "Not here" };
-const SAID_GOODBYE = "sent QUIT";
+const CALM_ENDING = /^(sent QUIT|The operator has disconnected)/;
 
 /** @type {Record<string, (person: Person) => boolean>} */
 const FILTERS = {
   all: () => true,
-  stuck: isStuck,
+  problems: hasProblem,
   here: ({ state }) => state === "here",
   away: ({ state }) => state !== "here",
 };
@@ -73,7 +73,10 @@ export function createTable(actions) {
     setText(nobody, everybody.length ? "Nobody matches." : "Nobody has connected yet.");
     const here = figure(people.filter(FILTERS.here).length);
     const ofClass = closed ? ` of ${counted(people.length, "student")}` : "";
-    setText(summary, `${here}${ofClass} here, ${figure(everybody.filter(isStuck).length)} stuck`);
+    setText(
+      summary,
+      `${here}${ofClass} here, ${figure(everybody.filter(hasProblem).length)} with a problem`,
+    );
   }
 
   return {
@@ -106,12 +109,13 @@ function asPerson(visit) {
 }
 
 /**
- * Closing a browser is the usual way to leave, but a client that goes without QUIT has crashed.
+ * Closing a browser is the usual way to leave, but a client that goes without QUIT, and was not
+ * kicked, has probably crashed.
  * @param {Person} person
  */
-function isStuck({ visits }) {
+function hasProblem({ visits }) {
   return visits.some(({ id, kind, how, lastError }) =>
-    id || kind === "web" ? Boolean(id && lastError) : how !== SAID_GOODBYE,
+    id || kind === "web" ? Boolean(id && lastError) : !CALM_ENDING.test(how),
   );
 }
 
@@ -136,11 +140,11 @@ function drawRow(row, person, closed, actions) {
   ];
   /** @param {string[]} texts */
   const lines = (texts) => [...new Set(texts)].filter(Boolean).map((text) => h("p", {}, text));
-  row.className = isStuck(person) ? `${state} stuck` : state;
+  row.className = hasProblem(person) ? `${state} problem` : state;
   fill(
     row,
     h("th", { scope: "row" }, h("bdi", {}, name || "No name"), section && h("small", {}, section)),
-    h("td", { class: "state" }, isStuck(person) ? `${STATES[state]}, stuck` : STATES[state]),
+    h("td", { class: "state" }, STATES[state]),
     h("td", { class: "doing" }, ...lines(visits.map(doingOf))),
     h("td", { class: "error" }, ...lines(visits.map((visit) => visit.lastError))),
     h("td", { class: "controls" }, ...controls),
