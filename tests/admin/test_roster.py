@@ -73,7 +73,8 @@ class SigningInTests(RosterTestCase):
         for _ in range(WRONG_CODES_PER_ADDRESS[0]):
             self.greeting(WRONG)
         guesser, classmate, quitter = (self.rig.connect() for _ in range(3))
-        self.rig.clock.advance(DIAGNOSIS_SECONDS - SLOW_ANSWER_SECONDS / 2)
+        # They type just before they would be taken for silent.
+        self.rig.clock.advance(DIAGNOSIS_SECONDS - 0.1)
         guesser.write(delimited(name=WRONG) * 2)
         classmate.write(delimited(name=self.bob) + NEW)
         quitter.write(delimited(name=self.ann))
@@ -160,6 +161,7 @@ class ChangingTests(RosterTestCase):
         self.assertIn("shut out: Bob Ray.", self.refused(roster(without_bob)).message)
         self.assertEqual((list(self.marks()), tcp.closed), (["Ann Lee", "Bob Ray"], False))
         self.assertEqual(self.admin(roster(without_bob, may_shut_out=True))["disconnected"], 2)
+        self.assertEqual(list(self.marks()), ["Ann Lee", "Cy"])
         self.assertIn("type the code", self.greeting(self.bob))
         self.assertEqual(self.web.open().refusal(hello={"token": browser.token}), "closed")
         self.assertEqual(self.web.open().refusal(peekCode={"code": self.bob}), "unknown_code")
