@@ -283,6 +283,15 @@ class LimitTests(WebTestCase):
         self.world.wait(5.5)
         self.assertEqual((ann.transport.disconnected, bot.transport.disconnected), (True, False))
 
+    def test_a_browser_that_went_while_it_waited_is_noticed_soon_after_its_match_begins(self):
+        ann = self.web.player("ann", User_Agent="Mozilla/5.0")
+        ann.send(createRoom={"rules": "gomoku"})
+        self.world.wait(6)
+        bob = self.web.player("bob")
+        bob.send(joinRoom={"code": ann.code})
+        self.world.wait(15.5)
+        self.assertTrue(ann.transport.disconnected)
+
     def test_a_peer_who_keeps_talking_is_not_pinged(self):
         socket = self.web.open()
         for _ in range(10):
