@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
 from typing import Any
 
 from battle.admin import requests as r
-from battle.cli.columns import columns
+from battle.cli.columns import columns, local_time
 from battle.common.refusal import Refusal
 
 Result = dict[str, Any]
@@ -51,7 +50,7 @@ def _link_report(link: Result) -> Iterator[str]:
     yield link["url"]
     yield (
         f"The first browser to open this becomes {link['name']}'s. "
-        f"It works once, until {_local(link['expiresAt'])}."
+        f"It works once, until {local_time(link['expiresAt'])}."
     )
     yield "If the server is reached at another address, put that in front of /teacher."
 
@@ -62,17 +61,13 @@ def _list_report(result: Result) -> list[str]:
             each["player"],
             each["name"],
             each["devices"],
-            _local(each["seenAt"]),
-            _local(each["linkExpiresAt"]),
+            local_time(each["seenAt"]),
+            local_time(each["linkExpiresAt"]),
         )
         for each in result["teachers"]
     ]
     header = ("Id", "Name", "Devices", "Last seen", "Unused link until")
     return columns(header, rows) if rows else ["There is no teacher. Make one with teacher-link."]
-
-
-def _local(date: str | None) -> str:
-    return f"{datetime.fromisoformat(date).astimezone():%Y-%m-%d %H:%M}" if date else "-"
 
 
 REPORTS: dict[str, Callable[[Result], Iterable[str]]] = {

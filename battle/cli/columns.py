@@ -1,6 +1,7 @@
 """A table for a terminal."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from rich.cells import cell_len
 
@@ -16,3 +17,8 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
         ).rstrip()
         for row in table
     ]
+
+
+def local_time(date: str | None) -> str:
+    """An ISO date as a cell, to the minute."""
+    return f"{datetime.fromisoformat(date).astimezone():%Y-%m-%d %H:%M}" if date else "-"

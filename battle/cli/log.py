@@ -44,7 +44,7 @@ def _say_where_it_begins(path: Path, since: str | None, until: str | None) -> No
     )
     notice = (
         f"The log begins at {printable(begins)}: its older parts were dropped to make room. "
-        "`battleship marks` still counts those days."
+        "For attendance, use `battleship marks`."
     )
     sys.stdout.flush()
     if any(end and end < begins for end in (since, until)):

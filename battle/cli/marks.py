@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from battle.cli.columns import columns
+from battle.cli.columns import columns, local_time
 from battle.cli.data_dir import add_data_dir, existing_data_dir
 from battle.cli.database_url import add_database, database_url
 from battle.cli.formats import add_formats, wants_records, write_sheet
@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> int:
         write_sheet(arguments, *marks_sheet(marks))
     else:
         header = (*(count.capitalize() for count in COUNTS), "Last seen", "Name")
-        rows = ([*(row[c] for c in COUNTS), _local(row["seen"]), row["name"]] for row in marks)
+        rows = ([*(row[c] for c in COUNTS), local_time(row["seen"]), row["name"]] for row in marks)
         print(*columns(header, rows), sep="\n")
     return 0
 
@@ -56,7 +56,3 @@ def _wanted(arguments: Namespace) -> MarksWanted:
 
 def _day(moment: int) -> str:
     return datetime.fromtimestamp(moment).date().isoformat()
-
-
-def _local(seen: str) -> str:
-    return f"{datetime.fromisoformat(seen).astimezone():%Y-%m-%d %H:%M}" if seen else "-"

@@ -1,4 +1,4 @@
-"""The log's lines about who comes and goes, over TCP or a WebSocket."""
+"""Who comes and goes, over TCP or a WebSocket, for the server's log and the teacher's page."""
 
 from collections import Counter
 from itertools import count

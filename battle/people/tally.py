@@ -7,6 +7,7 @@ to the database in batches, so no login or shot waits for them.
 
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import count
 
@@ -36,11 +37,15 @@ class AttendanceTally:
         self._day = ""
         self._day_begins = self._day_ends = 0.0
 
-    def resume(self, last_credited: int) -> int:
-        """Gives the latest game whose win is counted. A new tally begins after `last_credited`."""
+    def resume(self, last_credited: int, logged: Iterable[tuple[str, str, str]]) -> int:
+        """Gives the latest game whose win is counted.
+
+        A new tally, as after an upgrade, begins with the date, name and event of each entry in the
+        connection log, whose wins go up to the game `last_credited`.
+        """
         if self._last_game is None:
             self._last_game = last_credited
-            self._write_batch()
+            self._write(_counts_in(logged))
         return self._last_game
 
     def count_login(self, name: str) -> None:
@@ -77,6 +82,9 @@ class AttendanceTally:
     def _write_batch(self) -> None:
         self._timer.cancel()
         counts, self._unsaved = list(self._unsaved.values()), {}
+        self._write(counts)
+
+    def _write(self, counts: list[DayCounts]) -> None:
         batch = CountsBatch(self._run, next(self._batch_numbers), self._last_game or 0, counts)
         self._store.write(None, self._store.attendance.add, batch)
 
@@ -98,3 +106,17 @@ class AttendanceTally:
         self._day = day.isoformat()
         self._day_begins = midnight.timestamp()
         self._day_ends = (midnight + timedelta(days=1)).timestamp()
+
+
+def _counts_in(logged: Iterable[tuple[str, str, str]]) -> list[DayCounts]:
+    """The log has no shots. An entry whose date is damaged is left out."""
+    found: dict[tuple[str, str], DayCounts] = {}
+    for when, name, event in logged:
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(when).astimezone()
+            key = name, moment.date().isoformat()
+            counts = found.get(key) or found.setdefault(key, DayCounts(*key))
+            counts.logins += event == "CONNECT"
+            counts.wins += event == "WIN"
+            counts.seen_at = moment.timestamp()
+    return list(found.values())

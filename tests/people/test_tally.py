@@ -102,13 +102,16 @@ class TallyTests(AdminTestCase):
         self.crash()
         self.assertEqual(self.tallied()["ann"][-1], 2, "the leaderboard alone lacked it")
 
-    def test_wins_from_before_there_was_a_tally_are_not_counted_as_today_s(self):
+    def test_a_new_tally_begins_with_what_the_log_holds_and_only_once(self):
         self.win("ann")
+        self.rig.clock.advance(DAY)
+        self.rig.named("ann")
         self.tallied()
         self.world.sql("DELETE FROM attendance")
         self.world.sql("DELETE FROM attendance_batch")
-        self.crash()
-        self.assertEqual(self.tallied(), {})
+        for _ in range(2):
+            self.crash()
+            self.assertEqual(self.tallied(), {"ann": (2, 2, 0, 0, 1)})
 
     def test_nothing_is_lost_while_the_disk_is_full(self):
         self.world.fill_disk()

@@ -1,6 +1,7 @@
 """Who connected, joined and won, written behind the game's back."""
 
 from collections import deque
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from twisted.python.failure import Failure
 
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
+from battle.common.refusal import Refusal
 from battle.common.saver import Saver
 from battle.common.side_thread import InThread
 from battle.coop.files.log_file import (
@@ -20,6 +22,7 @@ from battle.coop.files.log_file import (
     append_entries,
     cut_torn_tail,
     names_in_log,
+    read_entries,
     rename_in_log,
     renamed,
 )
@@ -53,6 +56,13 @@ class ConnectionLog:
     def add(self, name: str, event: Literal["CONNECT", "START", "WIN"]) -> None:
         self._unwritten.append(str(Entry(iso_date(int(self._wall_time())), name, event)))
         self.saver.note_change()
+
+    def saved(self) -> Iterator[Entry]:
+        """Oldest first. This reads the files on the caller's thread, so it is only for a start."""
+        try:
+            yield from map(Entry.parse, read_entries(self._path))
+        except Refusal as refusal:
+            self._log.warn("{fault}", fault=refusal.message)
 
     def mentions(self, name: str) -> Deferred[bool]:
         return self._in_thread(partial(names_in_log, self._path, name))

@@ -254,7 +254,7 @@ class CoopHost:
 
     def _settle_interrupted_wins(self) -> None:
         """Finish each win that a crash kept out of the leaderboard or the tally."""
-        tallied = self.tally.resume(self.victories.last_credited)
+        tallied = self.tally.resume(self.victories.last_credited, self.connection_log.saved())
         for victory in list(self.victories.latest):
             if victory.game.number > tallied:
                 self._tally_win(victory)

@@ -75,7 +75,7 @@ class Disk:
 class NoTally:
     """For the many tests that need no database."""
 
-    def resume(self, last_credited):
+    def resume(self, last_credited, logged):
         return last_credited
 
     def _ignore(self, *_):

@@ -11,6 +11,7 @@ import { playerFlag } from "../widgets/flags.js";
 import { createGrid } from "../widgets/grid.js";
 import { logLine } from "../widgets/move-log.js";
 import { qrCode } from "../widgets/qr-code.js";
+import { LOOKS } from "./coop.js";
 
 /**
  * @import { CoopOpening } from "../core/protocol.js"
@@ -37,12 +38,6 @@ const WIN_MS = 8000;
 // So few are shown larger.
 const FEW_NAMES = 12;
 
-/** @type {Record<string, import("../widgets/grid.js").Look>} */
-const LOOKS = {
-  ".": { says: "unexplored" },
-  o: { says: "miss", mark: "miss" },
-  x: { says: "hit", mark: "hit" },
-};
 /** @type {Shown} */
 const NO_GAME = {
   game: 0,

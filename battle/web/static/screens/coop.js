@@ -32,7 +32,7 @@ import { nameQuestion, present } from "./prompts.js";
 const FINGER_PIXELS = 24;
 
 /** @type {Record<string, Look>} */
-const LOOKS = {
+export const LOOKS = {
   ".": { says: "unexplored" },
   o: { says: "miss", mark: "miss" },
   x: { says: "hit", mark: "hit" },
