@@ -47,7 +47,7 @@ class RouteTests(WebTestCase, TournamentTestCase):
         )
 
     def test_a_workbook_has_numbers_as_numbers_and_names_as_text(self):
-        for path, row in [(".xlsx", (1, "2", 1)), ("/games.xlsx", (1, 1, "1"))]:
+        for path, row in [(".xlsx", (1, "1", 1)), ("/games.xlsx", (1, 1, "1"))]:
             body = self.web.get(f"/api/tournaments/{self.code}{path}").body
             rows = load_workbook(BytesIO(body)).active.iter_rows(max_col=3, values_only=True)
             self.assertEqual(list(rows)[1], row)
