@@ -10,6 +10,7 @@ from twisted.web.iweb import IRequest
 from battle.admin import requests as r
 from battle.admin.console import Console
 from battle.common.refusal import Refusal
+from battle.common.text import decode_text
 from battle.common.unions import any_kind_of
 from battle.matches.lobby.lobby import Lobby
 from battle.web.device_routes import signed_in
@@ -59,8 +60,8 @@ class TeacherRoutes:
         if player.id not in self._lobby.gate.roster.teachers:
             raise Refusal("forbidden", "This is only for a teacher.")
         try:
-            asked = _read_request(request.content.read())
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            asked = _read_request(decode_text(request.content.read()))
+        except (msgspec.DecodeError, RecursionError) as error:
             raise Refusal("bad_request", f"That is not a command: {error}.") from None
         if not isinstance(asked, allowed):
             raise Refusal("forbidden", "That command is not taken here. Use `battleship admin`.")

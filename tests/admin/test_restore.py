@@ -15,6 +15,7 @@ from battle.cli.main import main
 from battle.common.clock import DAY
 from battle.common.data_directory import claim_data_dir
 from battle.common.refusal import Refusal
+from battle.coop.files.log_file import has_dropped_parts
 from battle.database.interfaces import SavedPlayer
 from battle.database.sqlite.database import SqliteDatabase, reading
 from battle.service.database import open_database
@@ -116,6 +117,25 @@ def test_nor_is_a_copy_of_an_earlier_release_s_stopped_server(data, tmp_path):
         crashed = shutil.copytree(data, tmp_path / "crashed")
     copy_over(stopped, crashed)
     assert names <= names_in(crashed)
+
+
+def test_an_earlier_release_s_own_journal_is_kept(tmp_path):
+    """It migrated in WAL mode, so the file's header may be behind its journal."""
+    (running := tmp_path / "running").mkdir()
+    path = shutil.copy(SAMPLES / "matches-v5.db", running / "matches.db")
+    with closing(sqlite3.connect(path, isolation_level=None)) as old:
+        old.executescript(
+            "PRAGMA journal_mode = DELETE; PRAGMA user_version = 0; PRAGMA journal_mode = WAL;"
+            " PRAGMA user_version = 5; UPDATE players SET name = 'latest'"
+        )
+        crashed = shutil.copytree(running, tmp_path / "crashed")
+    assert "latest" in names_in(crashed)
+
+
+def test_a_backup_remembers_that_the_log_has_dropped_parts(data, tmp_path):
+    (data / "logs.txt.dropped").touch()
+    backups.copy_data(data, tmp_path / "second", True, lambda _: None)
+    assert has_dropped_parts(tmp_path / "second" / "logs.txt")
 
 
 def test_a_crash_in_a_migration_is_undone_at_the_next_start(tmp_path):

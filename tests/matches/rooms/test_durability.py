@@ -230,6 +230,13 @@ class RetentionTests(RoomsTestCase):
         self.run_for(1)
         self.assertFalse(self.knows(visitor))
 
+    def test_a_run_that_ends_before_its_first_hour_counts_too(self):
+        self.world.clock.advance(HOUR / 2)
+        self.world.lobby.stop()
+        self.world.settle()
+        [span] = self.world.store.accounts.uptime()
+        self.assertAlmostEqual(span.ended_at - span.began_at, HOUR / 2, delta=1)
+
     def test_nodes_that_run_together_do_not_age_anything_twice(self):
         spans = [Span(90, 100), Span(20, 50), Span(30, 45), Span(10, 40), Span(5, 5)]
         dates = [date_before(200, seconds, spans) for seconds in (4, 15, 45, 52)]
