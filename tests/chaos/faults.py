@@ -104,6 +104,25 @@ def freeze(stage, node, seconds, rng, _):
         time.sleep(LATE_NEWS_SECONDS)
 
 
+def freeze_at_rest(stage, node, seconds, rng, _):
+    """A freeze that begins just after a renewal, and in no transaction.
+
+    Otherwise it would wake to a lost connection or to its next roll, and never try to write.
+    """
+    renewed = "SELECT 1 FROM nodes WHERE id = %s AND renewed_at > now() - interval '0.2 s'"
+    caught = "SELECT 1 FROM pg_stat_activity WHERE xact_start < now() - interval '0.2 s'"
+    # A busy machine may never offer the moment, and any other freeze is still worth having.
+    for _attempt in range(10):
+        node.process.send_signal(signal.SIGSTOP)
+        if stage.query(renewed, node.lease):
+            time.sleep(0.25)
+            if not stage.query(caught):
+                break
+        node.process.send_signal(signal.SIGCONT)
+        time.sleep(rng.uniform(0.2, 0.7))
+    freeze(stage, node, seconds, rng, _)
+
+
 def cut_off(stage, node, seconds, rng, _):
     both = [node.database_line, node.bus_line]
     with _holding(rng.choice([both, both[:1], both[1:]])):
@@ -207,7 +226,7 @@ def plan(rng, count, at_once):
     The first is always a freeze past the lease, alone. Other faults can keep a frozen node's rooms
     from being taken over, and a short run would then never try the fence.
     """
-    yield [Fault(freeze, 0, 2, LONG_SECONDS[0], 0)]
+    yield [Fault(freeze_at_rest, 0, 2, LONG_SECONDS[0], 0)]
     count, kinds = count - 1, []
     while len(kinds) < count:
         kinds += rng.sample(KINDS, len(KINDS))

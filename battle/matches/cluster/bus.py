@@ -8,6 +8,7 @@ import hiredis
 import txredisapi
 from twisted.internet import endpoints
 from twisted.internet.defer import Deferred
+from twisted.internet.protocol import Factory
 from twisted.internet.ssl import optionsForClientTLS
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
@@ -99,7 +100,7 @@ class RedisBus:
         while not self._stopped:
             line = _RedisLine(self._hear)
             try:
-                await endpoints.connectProtocol(self._endpoint(), line)
+                await self._connect(line)
                 await self._use(line)
             except Exception as error:
                 self._line = None
@@ -133,13 +134,16 @@ class RedisBus:
         silence = Failure(ConnectionError("it does not answer"))
         return question.addTimeout(PATIENCE_SECONDS, self._reactor, lambda *_: silence)
 
-    def _endpoint(self) -> Any:
+    async def _connect(self, line: _RedisLine) -> None:
+        factory = Factory.forProtocol(lambda: line)
+        factory.noisy = False
         host, port = self._url.hostname or "localhost", self._url.port or DEFAULT_PORT
         # Docker's names may have an underscore, which HostnameEndpoint refuses.
         kind: Any = endpoints.TCP4ClientEndpoint if "_" in host else endpoints.HostnameEndpoint
-        plain = kind(self._reactor, host, port, PATIENCE_SECONDS)
-        secure = self._url.scheme == "rediss"
-        return endpoints.wrapClientTLS(optionsForClientTLS(host), plain) if secure else plain
+        endpoint = kind(self._reactor, host, port, PATIENCE_SECONDS)
+        if self._url.scheme == "rediss":
+            endpoint = endpoints.wrapClientTLS(optionsForClientTLS(host), endpoint)
+        await endpoint.connect(factory)
 
     def _complain(self, cause: str) -> None:
         # Redis before 6 would go on to quote the password.
