@@ -2,6 +2,10 @@
 
 Twisted times every delayed call by `reactor.seconds`, which is the system's clock unless it is
 replaced. Both replacements here start from its present value, so calls already pending keep theirs.
+
+This is a shortcut past Twisted, and the only file that takes it. It is not for speed: with the
+plain reactor, setting the system's clock forward ends every turn at once, and setting it back stops
+every timer. A clock wrapped around the reactor could not help, since the reactor has to wake it.
 """
 
 import time

@@ -40,10 +40,6 @@ class _Move(_Exact):
     fire: _Square | msgspec.UnsetType = msgspec.UNSET
     stone: _Square | msgspec.UnsetType = msgspec.UNSET
 
-    def __post_init__(self) -> None:
-        if self.fire and self.stone:
-            raise ValueError
-
 
 class _Common(_Exact, rename="camel"):
     """The fast path for what crowds send: json_format would take a fifth of a move's time."""
@@ -51,10 +47,6 @@ class _Common(_Exact, rename="camel"):
     move: _Move | msgspec.UnsetType = msgspec.UNSET
     ping: _Exact | msgspec.UnsetType = msgspec.UNSET
     watch_lobby: _Exact | msgspec.UnsetType = msgspec.UNSET
-
-    def __post_init__(self) -> None:
-        if bool(self.move) + bool(self.ping) + bool(self.watch_lobby) != 1:
-            raise ValueError
 
 
 _read_common = msgspec.json.Decoder(_Common).decode
@@ -80,9 +72,12 @@ def read_request(payload: bytes, binary: bool) -> Request:
         common = _read_common(payload)
     except (msgspec.DecodeError, ValueError):
         return as_request(read_any_json(payload))
-    if common.move:
-        return "move", msgspec.to_builtins(common.move)
-    return ("ping", pb.Empty()) if common.ping else ("watch_lobby", pb.Switch())
+    move, ping, watch_lobby = common.move, common.ping, common.watch_lobby
+    if move and not (ping or watch_lobby or (move.fire and move.stone)):
+        return "move", msgspec.to_builtins(move)
+    if not move and bool(ping) != bool(watch_lobby):
+        return ("ping", pb.Empty()) if ping else ("watch_lobby", pb.Switch())
+    return as_request(read_any_json(payload))
 
 
 def as_request(message: pb.ClientMessage) -> Request:

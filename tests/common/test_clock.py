@@ -1,3 +1,4 @@
+from twisted.internet.selectreactor import SelectReactor
 from twisted.internet.task import Clock
 from twisted.trial.unittest import SynchronousTestCase
 
@@ -34,6 +35,22 @@ class ClockTests(SynchronousTestCase):
                 machine.run(10)
                 machine.reactor.advance(step)
                 self.assert_due_in(machine, 20)
+
+    def test_a_real_reactor_follows_the_system_clock_only_if_it_is_left_plain(self):
+        def times_out_when_the_date_jumps(use_time):
+            date = [1e9]
+            self.patch(SelectReactor, "seconds", staticmethod(lambda: date[0]))
+            reactor = SelectReactor()
+            self.addCleanup(reactor.waker.connectionLost, None)
+            use_time(reactor, lambda: 500.0)
+            timeout = reactor.callLater(30, lambda: None)
+            date[0] += 3600
+            reactor.runUntilCurrent()
+            return not timeout.active()
+
+        self.assertTrue(times_out_when_the_date_jumps(lambda reactor, monotonic: None))
+        self.assertFalse(times_out_when_the_date_jumps(use_monotonic_time))
+        self.assertFalse(times_out_when_the_date_jumps(use_running_time))
 
     def test_a_frozen_server_counts_no_time(self):
         machine = Machine(use_running_time)

@@ -52,6 +52,8 @@ class RoomLogTests(InSqlite, RoomLogContract, SynchronousTestCase):
             self.accounts.record_match(finished(f"in {code}"), [])
             if number % 2:
                 self.rooms.delete(code, FIRST_EPOCH)
+            else:
+                self.rooms.save(code, FIRST_EPOCH, "{}", finished(f"rematch in {code}"))
         (rows,) = self.sql("SELECT count(*) FROM moves").fetchone()
         self.assertLess(rows, 4 * SWEPT_AT_ONCE)
         self.assertEqual(len(self.moves()["slow"]), 2 * SWEPT_AT_ONCE)

@@ -2,7 +2,7 @@
 
 The moves of all matches are appended to one table. An index by match would make every move
 rewrite a page of its own, and with thousands of matches each checkpoint would hold them all up.
-So the table is read only at a start, and a sweep clears out the moves of finished matches.
+So the table is read only at a start, and a sweep clears out the moves that no room holds.
 """
 
 import json
@@ -92,7 +92,7 @@ class SqliteRoomLog:
         ).fetchone()
         self._execute(
             "DELETE FROM moves WHERE rowid > ? AND rowid <= ?"
-            f" AND NOT EXISTS ({_RUNNING_MATCHES} AND match = moves.match)",
+            " AND NOT EXISTS (SELECT 1 FROM rooms WHERE match = moves.match)",
             (self._swept_up_to, last),
         )
         self._unswept, self._swept_up_to = 0, last if found == rows else 0

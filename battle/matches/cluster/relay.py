@@ -88,8 +88,6 @@ class RelayedRooms:
             await self._wait(deadline)
 
     async def send(self, code: str, command: c.Command) -> Envelope | None:
-        if type(command) is c.Move and code in self.hosts and not self._owned.local.stopped:
-            return self.hosts[code].handle(command)
         match command:
             case c.Depart() | c.Unwatch():
                 # The owner sees these from the counts of connections.

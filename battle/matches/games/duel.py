@@ -20,7 +20,7 @@ from battle.rules.fleet import duel as duel_rules
 from battle.rules.fleet.chart import Chart
 from battle.rules.fleet.dealing import deal
 from battle.rules.fleet.duel import DEPLOY_SECONDS, Duel, Shot, draw_icebergs
-from battle.rules.fleet.fleets import SIDE, Fleet, RuleSet, Ship
+from battle.rules.fleet.fleets import SIDE, SQUARES, Fleet, RuleSet, Ship
 from battle.rules.fleet.legality import checked_fleet
 from battle.rules.fleet.placements import placement_by_ship
 from battle.rules.fleet.waters import Opening, Waters, read_chart
@@ -142,7 +142,7 @@ class DuelPlay:
         duel = self._duel
         match event:
             case ["fire", row, column]:
-                shot = duel.fire(seat, Square(row, column))
+                shot = duel.fire(seat, SQUARES[row * SIDE + column])
                 if len(shot.opened) == 1 and not shot.sunk:
                     return _plain_shot_entry(seat, shot.opened[0], shot.points)
                 return _shot_entry(seat, shot, duel.waters[1 - seat])
@@ -160,8 +160,9 @@ class DuelPlay:
 
     def view(self, seat: int | None, reveal: bool) -> Plain:
         duel, boards = self._duel, []
-        for owner, waters in enumerate(duel.waters):
-            known = waters.known_to_owner if owner == seat else waters.known_to_all
+        own = None if seat is None else duel.waters[seat]
+        for waters in duel.waters:
+            known = waters.known_to_owner if waters is own else waters.known_to_all
             boards.append(
                 {
                     "shots": waters.shots,

@@ -192,8 +192,14 @@ class Requests:
         ):
             await self._command(c.SetReady(self.player.id, not request.off, for_rematch=True))
 
-    def on_move(self, move: Plain) -> Coroutine[Any, Any, None]:
-        return self._command(c.Move(self.player.id, move))
+    def on_move(self, move: Plain) -> Coroutine[Any, Any, None] | None:
+        """A move in a room of this process waits for nothing, so it needs no coroutine."""
+        lobby, command = self._lobby, c.Move(self.player.id, move)
+        room = lobby.directory.room_of(command.player)
+        if room and (host := lobby.rooms.hosts.get(room.code)) and not host.stopped:
+            host.handle(command)
+            return None
+        return self._command(command)
 
     async def on_draft(self, request: pb.Move) -> None:
         move = as_plain(request) if request.WhichOneof("kind") else {}

@@ -6,7 +6,6 @@ from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
-from twisted.python.failure import Failure
 
 from battle.common.refusal import Refusal
 from battle.database.store import storage_failed
@@ -21,7 +20,9 @@ from battle.wire.generated import rooms_pb2 as pb
 # Requests wait only behind a password or a read of the database, and no client needs this many.
 MAX_WAITING_REQUESTS = 500
 
-Handler = Callable[[Any], Coroutine[Any, Any, None] | None]
+Answering = Coroutine[Any, Any, None]
+# It gives None if it has answered already.
+Handler = Callable[[Any], Answering | None]
 
 _PONG = Envelope({"pong": {}})
 _log = Logger()
@@ -56,11 +57,16 @@ class Session:
 
     def receive(self, request: Request | Refusal) -> None:
         """A Refusal stands for a request that could not be read, and is sent back in its turn."""
-        if len(self._waiting) >= MAX_WAITING_REQUESTS:
-            self._peer.drop()
-        elif not self.closed:
+        if self.closed:
+            return
+        if not self._busy:
+            if answering := self._begin(request):
+                self._busy = True
+                Deferred.fromCoroutine(self._finish(answering))
+        elif len(self._waiting) < MAX_WAITING_REQUESTS:
             self._waiting.append(request)
-            self._work()
+        else:
+            self._peer.drop()
 
     def close(self) -> None:
         if self.closed:
@@ -72,42 +78,37 @@ class Session:
         if self._requests:
             self._requests.disconnect()
 
-    def _work(self) -> None:
-        while self._waiting and not self._busy:
+    def _begin(self, request: Request | Refusal) -> Answering | None:
+        try:
+            return self._answer(request)
+        except Exception as error:
+            self._report(error)
+            return None
+
+    async def _finish(self, answering: Answering | None) -> None:
+        """Wait for this answer, and then answer whatever has come meanwhile."""
+        while answering or self._waiting:
             try:
-                if (answering := self._answer(self._waiting.popleft())) is None:
-                    continue
-                # Most answers wait for nothing, and a Deferred would add a tenth to a move's time.
-                answering.send(None)
-            except StopIteration:
-                continue
-            except Refusal as refusal:
-                self.outbox.refuse(refusal)
-                continue
-            except Exception:
-                self._report(Failure())
-                continue
-            self._busy = True
-            Deferred.fromCoroutine(answering).addErrback(self._report).addCallback(self._go_on)
-
-    def _go_on(self, _: None) -> None:
+                if answering:
+                    await answering
+            except Exception as error:
+                self._report(error)
+            answering = self._begin(self._waiting.popleft()) if self._waiting else None
         self._busy = False
-        self._work()
 
-    def _report(self, failure: Failure) -> None:
-        refusal = failure.value
-        if not isinstance(refusal, Refusal):
-            _log.failure("While answering a request:", failure)
-            refusal = Refusal(
-                "server_error", "The server failed to answer that. It has been logged."
-            )
-        self.outbox.refuse(refusal)
+    def _report(self, error: Exception) -> None:
+        if not isinstance(error, Refusal):
+            _log.failure("While answering a request:")
+            error = Refusal("server_error", "The server failed to answer that. It has been logged.")
+        self.outbox.refuse(error)
 
-    def _answer(self, request: Request | Refusal) -> Coroutine[Any, Any, None] | None:
+    def _answer(self, request: Request | Refusal) -> Answering | None:
         if isinstance(request, Refusal):
             self.outbox.refuse(request)
             return None
         kind, body = request
+        if kind == "move" and self._requests and not self._lobby.store.failing:
+            return self._requests.on_move(body)
         if kind == "hello":
             return self._hello(body)
         if kind == "ping":

@@ -75,7 +75,7 @@ class RoomHost:
         self._tick_at: float | None = None
         self._bot: BotPlayer | None = None
         self._seated: list[str] = []
-        self._stopped = False
+        self.stopped = False
         self._plan(hosting.clock.seconds())
 
     def handle(self, command: c.Command) -> Envelope | None:
@@ -95,8 +95,13 @@ class RoomHost:
         if room.closed:
             self._let_go()
             return None
+        if type(command) is c.Move:
+            # No clock runs until the move is saved, and `_saved` plans what is to happen then.
+            if self._bot:
+                self._bot.consider(None)
+            return None
         self._plan(now.seconds)
-        return None if type(command) is c.Move else self._answer(command, now.seconds, changed=True)
+        return self._answer(command, now.seconds, changed=True)
 
     def snapshot(self, player: str | None) -> Envelope:
         """With None, as spectators see it."""
@@ -133,7 +138,7 @@ class RoomHost:
             self._let_go()
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
         self._timer.close()
         self._publisher.stop()
         if self._bot:
@@ -141,12 +146,12 @@ class RoomHost:
             self._bot = None
 
     def _play(self, played: c.Played, now: Now) -> None:
-        room, match = self.room, self.room.match
+        room, match, store = self.room, self.room.match, self._hosting.store
         assert match
         move = SavedMove(room.code, self.epoch, match.id, match.state, played.seat, played.event)
         transitions.apply(room, played, now.seconds)
-        self._hosting.store.add(self, move)
-        self._hosting.store.when_saved(partial(self._saved, now.seconds))
+        store.add(self, move)
+        store.when_saved(partial(self._saved, now.seconds))
         self._hosting.totals.moves += 1
         self._publisher.note_move()
 
@@ -173,7 +178,7 @@ class RoomHost:
             hosting.tenure.reseated(self)
 
     def _saved(self, happened_at: float) -> None:
-        if not self._stopped:
+        if not self.stopped:
             now = self._hosting.clock.seconds()
             transitions.apply(self.room, c.Saved(happened_at), now)
             self._plan(now)

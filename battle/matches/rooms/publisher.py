@@ -8,6 +8,7 @@ from battle.matches.rooms import commands as c
 from battle.matches.rooms import views
 from battle.matches.rooms.chat import ChatLine
 from battle.matches.rooms.link import Audience
+from battle.matches.rooms.match import Match
 from battle.matches.rooms.room import Room
 from battle.wire.envelopes import Envelope, Plain
 
@@ -36,6 +37,8 @@ class Publisher:
         self._said: tuple[ChatLine, ...] = ()
         # The readers who are due a view, each with whether it must be a snapshot.
         self._due: dict[int | None, bool] = {}
+        # Each reader's update for the latest move, for as long as nothing else has happened.
+        self._after_move: dict[int | None, Plain] | None = None
         self._match_ended = False
         self._minor_news_for: set[int | None] = set()
         self._pause = Timer(clock, self._publish_minor_news)
@@ -56,6 +59,7 @@ class Publisher:
             self.publish(now)
 
     def after(self, event: c.Event) -> None:
+        self._after_move = None
         match event:
             case c.Began():
                 self._logged = 0
@@ -93,9 +97,30 @@ class Publisher:
             self._minor_news_for.add(_SPECTATORS)
 
     def publish(self, now: float) -> None:
-        room, audience, due = self._room, self._audience, self._due
-        if room.closed:
-            return
+        room = self._room
+        if self._due and self._after_move is not None and room.match:
+            self._publish_move(self._after_move, room.match, now)
+        elif not room.closed:
+            self._publish_afresh(now)
+        self._due.clear()
+        self._said, self._logged = (), len(room.match.log) if room.match else 0
+
+    def _publish_move(self, earlier: dict[int | None, Plain], match: Match, now: float) -> None:
+        """Only the match differs from the last update, so the rest of that is used again."""
+        progress = views.progress(match, self._room.halted, now, self._logged)
+        for reader, view in earlier.items():
+            self._show(
+                reader, {"room": view | {"match": progress | match.play.view(reader, False)}}
+            )
+
+    def _show(self, reader: int | None, message: Plain) -> None:
+        if reader is _SPECTATORS:
+            self._audience.show_spectators(self._room.code, Envelope(message, self))
+        else:
+            self._audience.show(self._room.seats[reader].player, Envelope(message, self))
+
+    def _publish_afresh(self, now: float) -> None:
+        room, due = self._room, self._due
         if self._minor_news_for and not self._pause.is_set:
             self._pause.set(MINOR_NEWS_SECONDS)
             while self._minor_news_for:
@@ -103,6 +128,7 @@ class Publisher:
                 # Until a match begins the seats may change hands, and only a snapshot has `terms`.
                 due.setdefault(reader, reader is _SPECTATORS and not room.match)
         public: dict[bool, Plain] = {}
+        shown: dict[int | None, Plain] = {}
         for reader, whole in due.items():
             if reader is _SPECTATORS:
                 if not room.spectators:
@@ -111,16 +137,15 @@ class Publisher:
                 continue
             if whole not in public:
                 public[whole] = views.public_view(room, now, None if whole else self._logged)
-            view = Envelope(views.room_message(room, reader, public[whole], self._said), self)
-            if reader is _SPECTATORS:
-                audience.show_spectators(room.code, view)
-            else:
-                audience.show(room.seats[reader].player, view)
-        due.clear()
-        self._said, self._logged = (), len(room.match.log) if room.match else 0
+            message = views.room_message(room, reader, public[whole], self._said)
+            shown[reader] = message["room"] | {"match": None}
+            self._show(reader, message)
+        # While somebody is away, the view counts down to their forfeit.
+        settled = room.running and not (room.away or self._said or self._minor_news_for)
+        self._after_move = shown if settled and due == _UPDATE_EVERYBODY else None
         if self._match_ended:
             self._match_ended = False
-            audience.match_ended(room.people)
+            self._audience.match_ended(room.people)
 
     def dismiss(self, reason: str | None) -> None:
         room = self._room

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from battle.rules.fleet.fleets import SQUARES, Fleet, RuleSet
 from battle.rules.fleet.waters import Found, Opening, Waters
@@ -19,7 +20,7 @@ SINKING_POINTS = 300
 WIN_POINTS = 500
 
 
-class Shot(NamedTuple):
+class Shot(Struct, frozen=True):
     opened: list[Opening]
     # Positions in the other seat's fleet.
     sunk: tuple[int, ...]
@@ -42,23 +43,17 @@ class Duel:
         self.turn_number = 0
         self.winner: int | None = None
         self.forfeited = False
-        self._shooter = first
+        self.deploying = True
+        self.to_move: tuple[int, ...] = (0, 1)
+        self._first = first
         self._passes = [0, 0]
-
-    @property
-    def deploying(self) -> bool:
-        return self.turn_number == 0
-
-    @property
-    def to_move(self) -> tuple[int, ...]:
-        if self.deploying:
-            return tuple(seat for seat, waters in enumerate(self.waters) if not waters.fleet)
-        return (self._shooter,)
 
     def deploy(self, seat: int, fleet: Fleet, mines: Iterable[Square]) -> None:
         self.waters[seat].deploy(fleet, mines)
+        self.to_move = tuple(other for other in self.to_move if other != seat)
         if not self.to_move:
-            self.turn_number = 1
+            self.deploying = False
+            self._next_turn(self._first)
 
     def fire(self, seat: int, square: Square) -> Shot:
         enemy = self.waters[1 - seat]
@@ -88,7 +83,7 @@ class Duel:
         self.scores[winner] += WIN_POINTS
 
     def _next_turn(self, shooter: int) -> None:
-        self._shooter = shooter
+        self.to_move = (shooter,)
         self.turn_number += 1
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from random import Random
 from string import ascii_lowercase as SHIP_LETTERS
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from battle.common.refusal import Refusal
 from battle.rules.fleet.chart import Chart
@@ -26,7 +27,7 @@ class Found(StrEnum):
 _FOUND_BY_MARK = {BLANK: Found.WATER, ICEBERG: Found.ICEBERG, MINE: Found.MINE}
 
 
-class Opening(NamedTuple):
+class Opening(Struct, frozen=True, gc=False):
     square: Square
     found: Found
     # 0 for the square fired at, and one more for each blast between that and this.
@@ -68,9 +69,10 @@ class Waters:
         """Open the target and whatever a chain of mines reaches, wave by wave."""
         opened = [self._open(target, 0)]
         # The list grows as it is walked, so each wave follows the one before.
-        for square, found, wave in opened:
-            if found is Found.MINE:
-                opened += [self._open(near, wave + 1) for near in self._exposed_around(square)]
+        for each in opened:
+            if each.found is Found.MINE:
+                for near in self._exposed_around(each.square):
+                    opened.append(self._open(near, each.wave + 1))
         return opened
 
     def chart(self) -> Chart:
@@ -83,9 +85,10 @@ class Waters:
                 yield near
 
     def _open(self, square: Square, wave: int) -> Opening:
-        lying = self.truth[_index(square)]
+        index = _index(square)
+        lying = self.truth[index]
         found = _FOUND_BY_MARK.get(lying, Found.SHIP)
-        self.shots = _marked(self.shots, (square,), found)
+        self.shots = self.shots[:index] + found + self.shots[index + 1 :]
         if lying in (ICEBERG, MINE):
             self.known_to_all = _marked(self.known_to_all, (square,), lying)
             self.known_to_owner = _marked(self.known_to_owner, (square,), lying)
