@@ -42,8 +42,10 @@ class Lesson:
             pupil.send(tournament={"id": self.code, "join": {}})
             pupil.send(tournament={"watch": {"off": True}})
         teacher.reads(f"{len(pupils)} players")
-        teacher.press("Start")
-        confirm(teacher, "Start")
+
+    def start(self):
+        self.teacher.press("Start")
+        confirm(self.teacher, "Start")
 
     def begin_round(self, number):
         expect(self.teacher.page.locator(".progress")).to_contain_text(f"Round {number} of")
@@ -61,6 +63,7 @@ class Lesson:
             loser.send(resign={})
 
     def play_rounds(self, count):
+        self.start()
         for number in range(1, count + 1):
             self.begin_round(number)
             self.finish_games()
@@ -118,6 +121,10 @@ def test_35_names_are_whole_on_a_projector_and_a_phone(visit, daemon, pupil):
                 page.screenshot(path=f"{folder}/class-{screen}-{width}x{height}.png")
             assert page.evaluate(UNREADABLE, "projector" in screen) == []
 
+    teacher.link("Projector view").click()
+    expect(page.locator(".projector .entrants li")).to_have_count(35)
+    check("projector-entrants", (1024, 768))
+    page.go_back()
     lesson.play_rounds(3)
     lesson.begin_round(4)
     lesson.finish_games(9)

@@ -3,7 +3,7 @@
 // A name of up to this many characters is never cut.
 const WHOLE_LENGTH = 20;
 // In the order in which they go. tournament_standings.css has a rule for each.
-const SACRIFICES = ["ratings", "remarks", "marks", "tie-breaks", "flags", "one-line"];
+const SACRIFICES = ["ratings", "remarks", "marks", "tie-breaks", "size", "flags", "one-line"];
 
 /**
  * Gives the function to call after the list has changed.
@@ -27,7 +27,9 @@ export function putNamesFirst(pane, signal) {
       given.push(sacrifice);
     }
     // The last to go may have made room enough for some of the others to come back.
-    for (const sacrifice of given.slice(0, -1).reverse()) {
+    // Names that may wrap always seem to fit, so then nothing does.
+    const spare = given.includes("one-line") ? [] : given.slice(0, -1).reverse();
+    for (const sacrifice of spare) {
       const rest = given.filter((each) => each !== sacrifice);
       if (fitsWithout(rest)) given = rest;
     }
