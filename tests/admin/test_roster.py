@@ -72,13 +72,14 @@ class SigningInTests(RosterTestCase):
     def test_guessing_is_slow_and_locks_nobody_out(self):
         for _ in range(WRONG_CODES_PER_ADDRESS[0]):
             self.greeting(WRONG)
-        guesser, classmate, quitter = (self.rig.connect() for _ in range(3))
+        guesser, classmate, quitter, patient = (self.rig.connect() for _ in range(4))
         # They type just before they would be taken for silent.
         self.rig.clock.advance(DIAGNOSIS_SECONDS - 0.1)
         guesser.write(delimited(name=WRONG) * 2)
         classmate.write(delimited(name=self.bob) + NEW)
         quitter.write(delimited(name=self.ann))
         quitter.vanish()
+        patient.write(delimited(name=self.ann))
         self.assertEqual(kinds([self.rig.connect("203.0.113.7").name(self.bob)]), ["GREETING"])
         self.rig.clock.advance(SLOW_ANSWER_SECONDS - 0.01)
         self.assertEqual(guesser.heard() + classmate.heard(), [])

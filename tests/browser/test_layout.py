@@ -14,6 +14,7 @@ from battle.common.names import MAX_NAME_LENGTH
 from battle.rules.squares import Square
 from tests.browser.admin import admin
 from tests.browser.sight import ALWAYS, FIND_FAULTS, LEGIBLE_PIXELS, PLAYABLE_PIXELS
+from tests.browser.test_class import load_roster, sign_in
 from tests.browser.tournament import confirm, is_told, join
 from tests.browser.visitor import PHONE, answer, face, win_gomoku
 from tests.live.tcp_player import TcpPlayer
@@ -94,6 +95,17 @@ def test_the_way_in(visit, rival, daemon, fits):
     cat.page.goto(f"{daemon.url}/room/{rival.code}")
     cat.sees("A private room")
     fits(cat, "password", "input", ".actions .button")
+
+
+def test_signing_in_to_a_class(visit, daemon, fits, tmp_path):
+    *_, code = load_roster(daemon, tmp_path, f"{LONG_NAME}\n")
+    ann = visit(**PHONE)
+    sign_in(ann, "typo")
+    ann.reads("Nobody in this class has that code.")
+    fits(ann, "sign-in", ".notice input", ".notice .primary")
+    sign_in(ann, code)
+    ann.press("Dismiss")
+    fits(ann, "home-student", ".signed-in .button", ".play-card .primary")
 
 
 def test_a_duel(visit, rival, daemon, fits):

@@ -53,7 +53,7 @@ class Hints:
 
 class ClassList(NamedTuple):
     students: list[ListedStudent]
-    # Rows that have something in the name's column, but are nobody.
+    # Rows above the header, and those that have something in the name's column but are nobody.
     skipped: list[str]
 
 
@@ -73,7 +73,8 @@ def read_class_list(data: bytes, hints: Hints) -> ClassList:
         raise bad_roster(f"The file is over the limit of {MAX_FILE_BYTES:,} bytes.")
     rows = _sheet(data, hints) if is_workbook(data) else _table(data, hints)
     columns = _columns(rows, hints)
-    students, skipped = [], []
+    students = []
+    skipped = [next(filter(None, r.cells))[:40] for r in rows if r.number < columns.header.number]
     for row in rows:
         if row.number <= columns.header.number or row.cells == columns.header.cells:
             continue
@@ -130,12 +131,24 @@ def _separator(sample: str, hints: Hints) -> str:
 
 
 def _header(rows: list[SheetRow], hints: Hints) -> SheetRow:
-    """The row with the most known headings. Of two equals, the first may be a title: "Students"."""
-    first = rows[:ROWS_BEFORE_HEADER]
-    best = max(reversed(first), key=lambda row: _score(row, hints), default=_NO_HEADER)
-    if not _score(best, hints):
-        return _NO_HEADER
-    return next(row for row in first if row.cells == best.cells)
+    """The row with the most known headings."""
+    # A header may be repeated further down, and then counts once.
+    first = {tuple(row.cells): row for row in reversed(rows[:ROWS_BEFORE_HEADER])}.values()
+    uses = Counter(cell for row in first for cell in enumerate(row.cells))
+
+    def merit(row: SheetRow) -> tuple[int, bool, int]:
+        # "Student" all the way down a column of roles is no heading.
+        own = ["" if uses[index, cell] > 1 else cell for index, cell in enumerate(row.cells)]
+        # Of equals, a lone "Students" or a "Name:" is a title, and comes before the header.
+        is_wide = len(row.cells) > 1 and not row.cells[0].endswith(":")
+        return (
+            _score(row._replace(cells=own), hints),
+            is_wide,
+            -row.number if is_wide else row.number,
+        )
+
+    best = max(first, key=merit, default=_NO_HEADER)
+    return best if merit(best)[0] else _NO_HEADER
 
 
 def _score(row: SheetRow, hints: Hints) -> int:

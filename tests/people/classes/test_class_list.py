@@ -55,6 +55,9 @@ def workbook(**titled_rows):
         LINES.replace("\n", ",,\n"),
         f"sep=;\nRoster: Autumn, 2026\n;;\nNo;Full name\n1;{NAMES[0]}\n;\n2;{NAMES[1]}\n3;Sam Lee",
         "Name|Vorname\nMüller|Zoë\nKing Jr.|Martin\nName|Vorname\nLee|Sam",
+        "Name,Role\n" + "".join(f"{name},Student\n" for name in NAMES),
+        f"Name,Role\n{NAMES[0]},Tutor\n{NAMES[1]},Student\n{NAMES[2]},Guest",
+        f"Name:,Mr Gray\nName,Born\n{LINES}",
         "Name,Surname\nZoë,Müller\nMartin,King Jr.\nSam,Lee",
         "Name,First name\nZoë Müller,Zoë\nMartin King Jr.,Martin\nSam Lee,Sam",
     ],
@@ -145,6 +148,11 @@ def test_a_title_above_bare_names_is_not_made_a_student():
     assert '"Period 3", may be a title' in refusal(f"Period 3\n\n{LINES}")
     assert names(f"R2D2\n{LINES}", name_columns=["1"]) == ["R2D2", *NAMES]
     assert names("Team 1\nTeam 2") == ["Team 1", "Team 2"]
+
+
+def test_no_row_is_left_out_in_silence():
+    assert read("Ann Lee\nName\nBob Ray").skipped == ["Ann Lee"]
+    assert names("Ann,Student\nBob,Student", name_columns=["1"]) == ["Ann", "Bob"]
 
 
 def test_columns_can_be_chosen():

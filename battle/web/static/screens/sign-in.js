@@ -11,7 +11,11 @@ import { takePendingCode } from "./link.js";
 
 // The screen is drawn again after each refusal, so these two outlast it.
 const input = codeInput({ required: true });
-const complaint = h("p", { class: "complaint", role: "alert" });
+const advice = h(
+  "p",
+  { role: "alert" },
+  "Type the code that your teacher gave you, or scan your card.",
+);
 
 /** @param {import("../core/session.js").Dismissal} dismissal */
 export function signInScreen({ code, message }) {
@@ -24,12 +28,11 @@ export function signInScreen({ code, message }) {
   const question = notice(
     "Sign in to your class",
     code !== "closed" && h("p", {}, message),
-    h("p", {}, "Type the code that your teacher gave you, or scan your card."),
+    advice,
     form(
       "stack",
       signIn,
       field("Your code", input),
-      complaint,
       h("div", { class: "actions" }, h("button", { class: "button primary" }, "Sign in")),
     ),
   );
@@ -43,11 +46,12 @@ let signingIn = false;
 async function signIn() {
   if (signingIn) return;
   signingIn = true;
-  setText(complaint, "");
   // Somebody who came by a link to a room or a tournament goes on there.
   const path = currentPath() === "link" ? "" : currentPath();
   const refusal = await becomeOwnerOf(deviceCodeIn(input.value) ?? input.value, path);
   signingIn = false;
-  input.ariaInvalid = String(Boolean(refusal));
-  setText(complaint, refusal?.message ?? "");
+  if (!refusal) return;
+  input.ariaInvalid = "true";
+  advice.className = "complaint";
+  setText(advice, refusal.message);
 }
