@@ -87,4 +87,6 @@ def test_a_duel_outlives_its_node_and_an_upgrade_of_the_rest(
         for visitor in (ann, bob):
             visitor.context.close()
             visitor.forgive(CONNECTION_FAILED)
+            # The home page asks for the player's co-op record, and no node here has that game.
+            visitor.forgive("status of 503")
             assert visitor.errors == []
