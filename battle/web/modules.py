@@ -17,6 +17,8 @@ _DECLARATION = re.compile(
 )
 _EXPORT_LIST = re.compile(r"^export \{([^}]*)\};", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+# Only comments that have their lines to themselves. They would be nearly a quarter of the download.
+_COMMENT = re.compile(r"^[ \t]*(?://.*|/\*(?:(?!\*/)[\s\S])*\*/\r?)\n", re.MULTILINE)
 _RENAMED = re.compile(r"([\w$]+) as ([\w$]+)")
 
 
@@ -35,13 +37,21 @@ def join_modules(sources: Mapping[str, bytes], entry: str) -> bytes:
         if path not in sources:
             raise UnjoinableModule(f"{chain}, which does not exist.")
         if path not in joined:
-            source = sources[path].decode()
+            source = _without_comments(path, sources[path].decode())
             for _, target in _IMPORT.findall(source):
                 add(_resolve(path, target), (*importers, path))
             joined[path] = _as_function(path, source)
 
     add(entry, ())
     return f"const $modules = {{}};\n{''.join(joined.values())}".encode()
+
+
+def _without_comments(path: str, source: str) -> str:
+    source = _COMMENT.sub("", source)
+    # In a template of several lines, text that looks like a comment would have gone too.
+    if line := next((line for line in source.splitlines() if line.count("`") % 2), None):
+        raise UnjoinableModule(f"{path} has `{line}`. A template must end on its first line.")
+    return source
 
 
 def _as_function(path: str, source: str) -> str:

@@ -17,6 +17,7 @@ class JoiningTests(SynchronousTestCase):
             "export const { a } = {};",
             'export { a } from "./b.js";',
             'import a from "./b.js";',
+            "const text = `one",
             'import { a } from "a-package";',
         ):
             self.assertIn(f"x/a.js has `{line}`", self.refusal(line.encode()))
@@ -28,6 +29,13 @@ class JoiningTests(SynchronousTestCase):
 
     def test_a_missing_module(self):
         self.assertIn("imports x/b.js, which does not exist", self.refusal(b'import "./b.js";'))
+
+    def test_comments_go_but_never_with_code(self):
+        source = (
+            b"""/**\r\n * Gone `.\r\n */\r\n  // Gone.\n/** @type {A} */ (a).b("//c"); /* d */\n"""
+        )
+        joined = join_modules({"main.js": source}, "main.js")
+        self.assertIn(b'{\n/** @type {A} */ (a).b("//c"); /* d */\nreturn', joined)
 
     def test_what_nothing_imports_is_left_out(self):
         self.assertNotIn(b"spare", join_modules({"main.js": b"", "b.js": b"spare()"}, "main.js"))
