@@ -32,6 +32,8 @@ class Saver:
         self._delay = delay
         self._meanwhile = meanwhile
         self._changed = False
+        # The shortest delay that has been asked for since the last write began.
+        self._promised = 0.0
         self._due = False
         self._timer = Timer(clock, self._write_soon)
         self._awaiting_this_write: list[Deferred[bool]] | None = None
@@ -43,8 +45,10 @@ class Saver:
 
     def note_change(self, within: float | None = None) -> None:
         """Have it written within so many seconds, or else `delay`."""
-        self._changed = True
         seconds = self._delay if within is None else within
+        if self._changed and seconds >= self._promised:
+            return
+        self._changed, self._promised = True, seconds
         if not self._timer.is_set or (seconds < self._timer.seconds_left and not self.failing):
             self._timer.set(seconds)
 

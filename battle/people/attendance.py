@@ -1,13 +1,13 @@
 """Who comes and goes, over TCP or a WebSocket, for the server's log and the teacher's page."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from battle.common.addresses import Endpoint
-from battle.common.rates import RatePerKey
+from battle.common.rates import Rate
 from battle.common.timer import Timer
 from battle.people.departures import Departure, Departures
 
@@ -27,12 +27,12 @@ class Attendance:
         self.numbers = count(1)
         self.departures = Departures(clock)
         self._clock = clock
-        self._rate = RatePerKey(LINES_PER_MINUTE, 60)
+        self._rates: defaultdict[str, Rate] = defaultdict(lambda: Rate(LINES_PER_MINUTE, 60))
         self._unlogged: Counter[str] = Counter()
         self._summary = Timer(clock, self._summarize)
 
     def logged_in(self, name: str, peer: Endpoint, over: str) -> None:
-        if self._allows("logins"):
+        if self._allows("logins", self._clock.seconds()):
             self._log.info("Login: {name} from {peer} ({over})", name=name, peer=peer, over=over)
 
     def left(
@@ -40,7 +40,7 @@ class Attendance:
     ) -> None:
         now = self._clock.seconds()
         self.departures.add(Departure(name, player, over, peer.host, reason, last_error, now))
-        if self._allows("disconnects" if name else "disconnects with no name"):
+        if self._allows("disconnects" if name else "disconnects with no name", now):
             self._log.info(
                 "Disconnect: {name} from {peer} ({over}): {reason}",
                 name=name or "(no name)",
@@ -49,11 +49,12 @@ class Attendance:
                 reason=reason,
             )
 
-    def _allows(self, kind: str) -> bool:
-        if self._rate.allows(kind, self._clock.seconds()):
+    def _allows(self, kind: str, now: float) -> bool:
+        if self._rates[kind].allows(now):
             return True
+        if not self._unlogged:
+            self._summary.set(60)
         self._unlogged[kind] += 1
-        self._summary.keep_set(True, 60)
         return False
 
     def _summarize(self) -> None:

@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator
 from math import inf
-from typing import NamedTuple
 
+from msgspec import Struct
 from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import HOUR
@@ -17,7 +17,7 @@ NAMELESS_SECONDS, MAX_NAMELESS = 15 * 60, 100
 FORGETTING_SECONDS = 10
 
 
-class Departure(NamedTuple):
+class Departure(Struct, frozen=True, gc=False):
     name: str
     player: str | None
     over: str

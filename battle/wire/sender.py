@@ -4,7 +4,8 @@
 calls, which makes a push to thousands of players two to three times slower than it need be.
 So on plain TCP, while nothing is queued, we send straight to the socket. Whatever the kernel
 does not take is handed to the transport, as is all later data until its queue has drained,
-which keeps the order. TLS and other wrapped transports always take the ordinary way.
+which keeps the order. Closing skips that pass too, if nothing is queued. TLS and other
+wrapped transports always take the ordinary way.
 
 Hearing that the queue has drained takes the transport's one producer slot, so the same object
 also watches for a peer that has stopped reading.
@@ -14,13 +15,17 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from twisted.internet import tcp
+from twisted.internet.error import ConnectionDone
 from twisted.internet.interfaces import IPullProducer, IPushProducer
+from twisted.python.failure import Failure
 from zope.interface import implementer
 
 # A peer with this much unsent has stalled. It is also where Twisted pauses a producer.
 BACKLOG_PAUSE_BYTES = 64 * 1024
 # Room for the longest leaderboard and for the pushes of a whole game on the largest board.
 MAX_BACKLOG_BYTES = 1024 * 1024
+
+_CLOSED = Failure(ConnectionDone())
 
 
 class BacklogWatcher(Protocol):
@@ -86,13 +91,16 @@ class Sender:
         Closing with input unread resets the connection, which can destroy our last words on
         their way. To `linger` is to close only our half, and wait for the peer to close theirs.
         """
-        half_close = linger and self._send_now is not None
+        direct = self._send_now is not None
         if self._closed:
             return
         self.stopProducing()
         self._transport.unregisterProducer()
-        if half_close:
+        if direct and linger:
             self._transport.loseWriteConnection()
+        elif direct and not self._backlog:
+            # Not at once, because the protocol that asks is still in the middle of a request.
+            self._transport.reactor.callLater(0, self._transport.connectionLost, _CLOSED)
         else:
             self._transport.loseConnection()
 

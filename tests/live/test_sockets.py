@@ -1,12 +1,14 @@
 """What only a real socket shows of a co-op connection, in this process and on a fake clock."""
 
 import socket
+from contextlib import ExitStack
 
 import pytest_twisted
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Protocol
 
+from battle.coop.server import sockets
 from battle.coop.server.limits import STALLED_SECONDS
 from tests.coop.server.rig import Rig
 from tests.coop.server.speaker import NEW, delimited
@@ -58,3 +60,27 @@ async def test_a_connection_has_keep_alive_and_is_dropped_if_it_never_reads(tmp_
     finally:
         client.abortConnection()
         await port.stopListening()
+
+
+@pytest_twisted.ensureDeferred
+async def test_every_connection_has_all_the_options_whether_it_inherits_them_or_not(tmp_path):
+    from twisted.internet import reactor
+
+    rig = Rig(tmp_path)
+    port = reactor.listenTCP(0, rig.coop, interface="127.0.0.1")
+    with ExitStack() as clients:
+        # The first two are both waiting before the listener has any of the options.
+        for count in (2, 1):
+            for _ in range(count):
+                clients.enter_context(socket.create_connection(("127.0.0.1", port.getHost().port)))
+            await when_called(rig.coop.connections, "add").addTimeout(20, reactor)
+        connections = list(rig.coop.connections)
+        settings = [
+            [each.transport.getHandle().getsockopt(*option[:2]) for option in sockets._OPTIONS]
+            for each in connections
+        ]
+        for each in connections:
+            each.transport.abortConnection()
+    await port.stopListening()
+    # Linux reports twice the size of buffer that it was asked for.
+    assert settings == [[1, 2 * sockets.SEND_BUFFER_BYTES, 1, 120, 15, 4]] * 3

@@ -1,5 +1,7 @@
 """One TCP connection's life: admission, taking turns, deadlines and closing."""
 
+from operator import attrgetter
+
 from twisted.internet.error import ConnectionDone
 from twisted.internet.interfaces import IAddress, IDelayedCall
 from twisted.internet.protocol import connectionDone
@@ -41,6 +43,8 @@ class CoopConnection(DiagnosingProtocol):
     # Empty until we close it.
     closing_reason = ""
     _slow_answer: IDelayedCall | None = None
+    # Kept once it is final, since asking the transport makes a new address every time.
+    _admitted_peer: Endpoint | None = None
 
     def __init__(
         self,
@@ -66,7 +70,7 @@ class CoopConnection(DiagnosingProtocol):
 
     @property
     def peer(self) -> Endpoint:
-        return Endpoint.of(self._peer())
+        return self._admitted_peer or Endpoint.of(self._peer())
 
     @property
     def name(self) -> str:
@@ -94,7 +98,8 @@ class CoopConnection(DiagnosingProtocol):
         # A peer that had left our last words unread would have reset the connection.
         if reason.type is ConnectionDone:
             self.conversation.peer_was_there()
-        self._withdraw()
+        if not self.closing_reason:
+            self._withdraw()
         self._release_place()
         why = self.closing_reason or (HUNG_UP if reason.type is ConnectionDone else LINE_LOST)
         self._coop.gate.attendance.left(
@@ -216,11 +221,12 @@ class CoopConnection(DiagnosingProtocol):
 
     def _admit(self, peer: IAddress | None) -> bool:
         host = getattr(peer, "host", None)
+        self._admitted_peer = None if peer is None else Endpoint.of(peer)
         self.address = address_key(host)
         admission = self._connections.admission
         try:
             self._coop.gate.bans.check_address(host)
-            if hoarded := admission.hoarded(self.address, lambda each: each.name):
+            if self.address and (hoarded := admission.hoarded(self.address, attrgetter("name"))):
                 hoarded._turn_away(_CROWDED_OUT)
             admission.admit(self.address, self)
         except Refusal as refusal:

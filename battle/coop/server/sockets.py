@@ -1,6 +1,7 @@
 """A co-op connection's TCP options, where the system has them."""
 
 import socket
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -37,9 +38,18 @@ def tuned_socket(transport: Any) -> socket.socket | None:
     handle: socket.socket = transport.getHandle()
     # The peer may be gone already.
     with suppress(OSError):
-        for level, option, value in _OPTIONS:
-            handle.setsockopt(level, option, value)
+        if sys.platform != "linux":
+            _tune(handle)
+        elif handle.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT) != KEEPALIVE_PROBES:
+            _tune(handle)
+            # On Linux later connections inherit the options, which saves each five system calls.
+            _tune(transport.server.socket)
     return handle
+
+
+def _tune(handle: socket.socket) -> None:
+    for level, option, value in _OPTIONS:
+        handle.setsockopt(level, option, value)
 
 
 def acknowledge_now(handle: socket.socket) -> None:
