@@ -3,6 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.admin import admin
 from tests.browser.tournament import TITLE, confirm, is_told, join, organise
 from tests.browser.visitor import MARKUP, NETWORK_HOST, PHONE, face
 from tests.live.websocket import player
@@ -154,6 +155,17 @@ def test_a_game_that_ends_at_once_is_unrated_and_still_won_or_lost(visit, rival,
     ann.page.goto(f"{daemon.url}/profile")
     expect(ann.page.get_by_label("Your tournaments")).to_contain_text(f"{TITLE} · you came 1st")
     ann.audit()
+
+
+def test_the_operator_finishes_one_before_any_game(visit, rival, daemon):
+    code = organise(rival, breakSeconds=600)
+    rival.send(tournament={"id": code, "join": {}})
+    ann = visit("ann", f"{daemon.url}/tournament/{code}")
+    join(ann)
+    rival.send(tournament={"id": code, "start": {}})
+    admin(daemon, "finish-tournament", code.lower())
+    is_told(ann, "It has finished with no winner.")
+    expect(ann.page.locator(".podium")).to_have_count(0)
 
 
 def test_an_aborted_match_is_reviewed_as_one(visit, rival):

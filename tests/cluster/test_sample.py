@@ -49,6 +49,14 @@ class SampleTests(in_sqlite.SampleTests):
             found = self.postgres.query(self.restore(version), "SELECT count(*) FROM migrations")
             self.assertEqual(found, [(version,)])
 
+    def test_a_tournament_that_finished_under_version_1_keeps_its_standings(self):
+        url = self.restore(1)
+        self.postgres.query(url, "UPDATE tournament_games SET reason = 'five', winner = 2")
+        self.postgres.query(url, "UPDATE tournaments SET phase = 'finished'")
+        PostgresDatabase(url).close()
+        query = "SELECT number, rank, points, buchholz FROM final_standings ORDER BY place"
+        self.assertEqual(self.postgres.query(url, query), [(2, 1, 1, 0), (1, 2, 0, 1)])
+
     def test_each_is_upgraded_to_the_tables_of_a_new_database(self):
         new = self.postgres.new_database()
         self.addCleanup(self.postgres.drop_database, new)
