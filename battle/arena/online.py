@@ -177,8 +177,8 @@ class OnlineBot:
         if phase == self._tournament_phase:
             return
         if phase == "finished":
-            place = f"place {ours['rank']} of {len(standings)}, points {ours['points']:g}"
-            self._say(f"{title} is over: {place}.")
+            place = f"place {ours['rank']} of {len(standings)}" if ours["rank"] else "no winner"
+            self._say(f"{title} is over: {place}, points {ours['points']:g}.")
         elif phase == "cancelled":
             self._say(f"{title} was cancelled.")
         elif self._tournament_phase is None:
