@@ -1,4 +1,6 @@
-const BRIEF_NAME_LENGTH = 12;
+const BRIEF_NAME_LENGTH = 10;
+// "Removed player" and every suggested name are short enough to stay whole.
+const LONGEST_WHOLE_NAME = 14;
 
 /**
  * A name cut short, for a sentence whose other words must stay in sight on a phone.
@@ -6,7 +8,7 @@ const BRIEF_NAME_LENGTH = 12;
  */
 export function briefName(name) {
   const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  if (letters.length <= BRIEF_NAME_LENGTH + 2) return name;
+  if (letters.length <= LONGEST_WHOLE_NAME) return name;
   return `${letters.slice(0, BRIEF_NAME_LENGTH).join("").trimEnd()}…`;
 }
 
