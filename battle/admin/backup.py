@@ -29,7 +29,11 @@ def check_target(target: Path) -> None:
 def copy_data(
     source: Path, target: Path, with_database: bool, progress: Callable[[str], None]
 ) -> list[Path]:
-    """Until the copy is whole its draft folder stays, which keeps a server from starting on it."""
+    """Copy the data into `target`, and return the new files.
+
+    A draft folder stays in `target` until the copy is whole, so no server will start on a partial
+    backup.
+    """
     try:
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = Path(mkdtemp(prefix=manifest.UNFINISHED, dir=target))
@@ -37,7 +41,7 @@ def copy_data(
             _fill(draft, source, with_database, progress)
             files = [file.replace(target / file.name) for file in sorted(draft.iterdir())]
         finally:
-            # The disk may be the server's own, and full.
+            # Remove a partial copy, since it may be filling the disk that the server writes to.
             for file in data_files(draft):
                 file.unlink()
         manifest.write_manifest(target, files)
@@ -63,7 +67,8 @@ def _fill(draft: Path, source: Path, with_database: bool, progress: Callable[[st
 
 
 def _copy_coop(source: Path, draft: Path) -> None:
-    # The game first: a start drops a game that a later leaderboard has counted.
+    # The game is copied before the leaderboard, so a win in between is not lost or counted twice:
+    # at start-up, a game that the leaderboard has already counted is dropped.
     for name in (game_file.FILE_NAME, leaderboard_file.FILE_NAME):
         with suppress(FileNotFoundError):
             shutil.copyfile(source / name, draft / name)
@@ -76,7 +81,7 @@ def _copy_coop(source: Path, draft: Path) -> None:
 
 
 def _copy_log(log: Path, draft: Path) -> bool:
-    """False if it was rotated while its parts were being opened."""
+    """Copy every part of the log. Returns False if it was rotated meanwhile, so try again."""
     with ExitStack() as stack:
         try:
             parts = {part: stack.enter_context(part.open("rb")) for part in log_file.log_parts(log)}

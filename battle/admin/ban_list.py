@@ -46,11 +46,11 @@ class BanList:
         return [ban for ban in bans if ban.holds(self._wall_time())]
 
     async def add(self, bans: list[Ban]) -> int:
-        """Gives the number of connections that this closed."""
+        """Add the bans, and return the number of connections that they closed."""
         return await self._change(self._store.moderation.add_ban, bans)
 
     async def lift(self, who: str) -> list[Ban]:
-        # A name may look like an address.
+        # `who` is tried both as a name and as a network, since a name may look like an address.
         keys = {name := name_key(normal_name(who))}
         with suppress(Refusal):
             keys.add(_network(name))
@@ -66,7 +66,7 @@ class BanList:
         return bans
 
     async def forget_expired(self) -> None:
-        """A ban that has run out would otherwise keep the name of somebody who is erased."""
+        """Delete the bans that have run out, which could otherwise keep an erased player's name."""
         await self._change(self._store.moderation.lift_ban, [])
 
     async def _change(self, change: Callable[[Ban], None], bans: list[Ban]) -> int:

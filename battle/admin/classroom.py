@@ -22,7 +22,7 @@ from battle.people.renaming import Renaming
 from battle.people.roster import name_of_bot
 from battle.wire.envelopes import Plain
 
-# A few lines of a question.
+# A question to the operator lists at most this many students, to fit in a few lines.
 MOST_NAMED = 20
 
 
@@ -48,7 +48,11 @@ class Classroom:
         return {"closed": roster.closed, "students": students}
 
     async def load(self, listed: Sequence[ListedStudent], may_shut_out: bool) -> Plain:
-        """Renames come first, so that if one fails no code is made that nobody will ever see."""
+        """Make `listed` the roster.
+
+        Students are renamed before any code is made, so that a failed rename cannot leave new codes
+        in force that nobody was shown.
+        """
         old_names: dict[str, str] = {}
         while True:
             async with self._renaming.lock:
@@ -82,7 +86,7 @@ class Classroom:
         return {"closed": False}
 
     async def replace_codes(self, who: Sequence[str] | None) -> Plain:
-        """With None, those of the whole class."""
+        """Give new codes to the students in `who`, or to the whole class if it is None."""
         known = (await self._store.read(self._saved.roster)).students
         chosen = [e for e in known if e.enrolled] if who is None else [_find(known, e) for e in who]
         if not chosen:
@@ -107,7 +111,10 @@ class Classroom:
         return {"header": header, "rows": rows}
 
     async def completed(self, changes: list[NameChange]) -> list[NameChange]:
-        """These renames and erasures, and those of the bots that are named after the students."""
+        """Add to these changes the matching ones for students' bots, which are named after them.
+
+        A rename that would give two students the same name is refused.
+        """
         students = (await self._store.read(self._saved.roster)).students
         players = {each.player for each in students}
         by_name = {caseless_key(each.name): each.player for each in students}
@@ -128,7 +135,9 @@ class Classroom:
         return await self.completed([person.renaming(name) for person, name in people])
 
     async def _bring_into_force(self) -> int:
-        """Gives the number of connections that this has closed."""
+        """Have every node read the roster again. Returns the number of connections that this
+        closed.
+        """
         try:
             return sum(await self._broadcast(o.ReadRoster()))
         except Refusal as refusal:

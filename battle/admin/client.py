@@ -28,7 +28,7 @@ class Declined(Refusal):
 def calling(
     directory: Path, request: Request, progress: Callable[[str], None]
 ) -> Iterator[dict[str, Any]]:
-    """Gives the server's answer, and stays on the line meanwhile."""
+    """Send a request and yield the answer. The connection stays open until the block ends."""
     try:
         line = msgspec.json.encode(request) + b"\n"
     except UnicodeEncodeError:

@@ -27,20 +27,21 @@ from battle.people.renaming import Renaming
 from battle.people.reserved_names import check_not_reserved
 from battle.wire.envelopes import Plain
 
-# A few sentences, and within the 400 characters that the terminal client shows of a line.
+# This allows a few sentences, and is within the 400 characters that `battleship play` shows of a
+# line.
 MAX_TEXT_LENGTH = 300
 
 _log = Logger()
 
 
 class Operator(Protocol):
-    # Who acts, as the log begins a sentence.
+    # Who is acting, as the subject of a sentence in the log, such as "The operator".
     title: str
 
     def progress(self, text: str) -> None: ...
 
     def answer_and_wait(self, result: Plain) -> Awaitable[None]:
-        """Until the operator hangs up."""
+        """Send the answer now. The result fires when the operator hangs up."""
 
 
 class Console:
@@ -256,7 +257,7 @@ class Console:
         return sheet
 
     async def _identify_all(self, who: list[str]) -> list[Person]:
-        # This finds a disk that refuses before anything has changed.
+        # Saving first makes a failing disk stop the command before anything has changed.
         await self._broadcast(o.Save())
         return list(dict.fromkeys([await self._people.identify(each) for each in who]))
 

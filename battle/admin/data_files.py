@@ -29,7 +29,9 @@ def data_files(directory: Path) -> list[Path]:
 
 
 def make_private(directory: Path) -> None:
-    """Earlier releases left the files readable by all, and a plain `cp` may do so too."""
+    """Make the data files private. Earlier releases, and a plain `cp`, leave them
+    readable by all.
+    """
     for path in data_files(directory):
         # Some shared folders have no modes, and a read-only disk is reported by the first write.
         with suppress(OSError):
@@ -37,17 +39,17 @@ def make_private(directory: Path) -> None:
 
 
 def give_to_owner(path: Path, directory: Path) -> None:
-    """What root makes in the server's directory must belong to the server's user."""
+    """When run as root, give a new file to the directory's owner, so that the server can use it."""
     owner = directory.stat()
     if os.geteuid() == 0:
         os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def move_aside(files: Iterable[Path], directory: Path) -> Path:
-    """Gives the new folder that holds them.
+    """Move the files into a new folder, and return that folder.
 
-    An erasure does not reach it, so it goes beside the data directory. It goes inside only if that
-    is a mount point, or its parent may not be written.
+    Erasing a player does not reach these files, so the folder is made beside the data directory. It
+    goes inside only if the directory is a mount point, or its parent cannot be written.
     """
     directory = directory.resolve()
     name = time.strftime("replaced-%Y%m%d-%H%M%S-")

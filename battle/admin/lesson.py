@@ -13,7 +13,7 @@ from battle.people.roster import Roster
 from battle.wire.coop import FOR_ONE_CLASS
 from battle.wire.envelopes import Plain
 
-# As many as a roster may have. A public server has more, of whom nobody is a teacher's charge.
+# The largest roster fits. Only a public server has more people, and they are not a class.
 MAX_ROWS = 5000
 MAX_NAMELESS_ROWS = 100
 MAX_CHATS = 500
@@ -45,7 +45,7 @@ def lesson_table(roster: Roster, visits: list[Plain]) -> Plain:
 
 
 async def chat_of_rooms(lobby: Lobby) -> Plain:
-    """It is read from the database, which has the rooms of every node."""
+    """Read the rooms' chat from the database, which has the rooms of every node."""
     saved = await lobby.store.read(lobby.store.accounts.teachers.rooms_with_chat, MAX_CHATS)
     rooms = []
     for state in map(read_state, saved):
@@ -58,7 +58,7 @@ async def chat_of_rooms(lobby: Lobby) -> Plain:
 
 
 def _is_at_sign_in(visit: Plain) -> bool:
-    """Every browser begins so, and nothing is wrong with it."""
+    """Whether this nameless visit is only a browser on the sign-in page, which is no problem."""
     error = visit["lastError"]
     return visit["kind"] == "web" and (not error or error.startswith(FOR_ONE_CLASS))
 
@@ -66,7 +66,7 @@ def _is_at_sign_in(visit: Plain) -> bool:
 def _row(key: str, name: str, section: str, visits: list[Plain]) -> Plain:
     present = [each for each in visits if each["id"]]
     ended = [each for each in visits if not each["id"] and not _is_superseded(each, present)]
-    # Several nodes may each remember one of a kind.
+    # Several nodes may each remember a visit of the same kind, so only the latest is kept.
     latest = {each["kind"]: each for each in sorted(ended, key=lambda each: each["at"])}
     return {
         "id": key,
@@ -78,7 +78,10 @@ def _row(key: str, name: str, section: str, visits: list[Plain]) -> Plain:
 
 
 def _is_superseded(ended: Plain, present: list[Plain]) -> bool:
-    """A crashed client stays in sight beside an open browser, but not once it has come back."""
+    """Whether an ended visit should be hidden, because the student is back in the same way.
+
+    So a client that crashed stays in sight beside an open browser until it connects again.
+    """
     return any(
         each["kind"] == ended["kind"] and (each["kind"] == "web" or each["at"] >= ended["at"])
         for each in present

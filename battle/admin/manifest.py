@@ -37,7 +37,7 @@ def write_manifest(directory: Path, files: Iterable[Path]) -> None:
 
 
 def unfinished_folders(directory: Path) -> list[Path]:
-    """One that holds anything but data files is the operator's own."""
+    """The drafts left by a backup or a restore. A folder that holds other files is not ours."""
     folders = [path for path in directory.glob(f"{UNFINISHED}*") if path.is_dir()]
     return [path for path in folders if sorted(path.iterdir()) == data_files(path)]
 

@@ -1,4 +1,4 @@
-"""All that one process does on the operator's word. The rest happens in the database and rooms."""
+"""What one process does on the operator's orders, to its connections, listeners and files."""
 
 import shutil
 import socket
@@ -36,7 +36,10 @@ class Setup(Protocol):
     def board_named(self, name: str) -> Board: ...
 
     async def reload(self) -> Plain:
-        """Says what it read. What is bad stays as it was, and is named in a Refusal."""
+        """Read the boards and certificates again, and say what was read.
+
+        If a file is bad, its previous contents stay in use and a Refusal names it.
+        """
 
 
 @dataclass
@@ -165,7 +168,8 @@ class Node:
 
     async def _rename_in_coop(self, order: o.RenameInCoop) -> None:
         number, left = await self.store.read(self.store.moderation.latest_renaming)
-        # Another node may have finished it, and by now the old name may be somebody else's.
+        # Ignore a stale order. Another node may have finished this rename, and the old name may
+        # belong to somebody else by now.
         if number != order.number or not left:
             return
         coop, old, new = self.coop, order.old, order.new

@@ -24,7 +24,7 @@ class ListConnections(Order, frozen=True):
 
 
 class ListVisits(Order, frozen=True):
-    """Every connection, and those that have lately ended, as battle/admin/lesson.py takes them."""
+    """Answered with the open and lately ended connections, which `lesson.lesson_table` takes."""
 
 
 class ShowGame(Order, frozen=True):
@@ -51,14 +51,21 @@ class ReadBans(Order, frozen=True):
 
 
 class ReadRoster(Order, frozen=True):
-    """Likewise for the roster, and whoever it does not let in or came by a code since replaced."""
+    """Read the roster, and disconnect whoever it shuts out or whose code has been replaced.
+
+    Answered with the number of connections that were closed.
+    """
 
 
 # Only the node that has the co-op game answers the next three with anything but None.
 
 
 class FindCoopName(Order, frozen=True):
-    """Answered with its spelling and its `onlyPlayer`, or else with those in other cases."""
+    """Look a name up in the co-op game's records.
+
+    Answered with its `name` as stored and its `onlyPlayer` or, if it is not found, with the
+    `similar` names that differ only in letter case.
+    """
 
     name: str
     # Searching the log and suggesting names take too long for a question that any player may ask.
@@ -72,7 +79,11 @@ class FindOwnCoopNames(Order, frozen=True):
 
 
 class RenameInCoop(Order, frozen=True):
-    """With no `new` name, erase it. The same is being done to `player`, by renaming `number`."""
+    """Rename a co-op name, or erase it if `new` is None.
+
+    `player` is the browser player who is being changed with it, and `number` is that of the note
+    which `people.renaming` keeps of the change.
+    """
 
     old: str
     new: str | None
@@ -102,7 +113,9 @@ class RereadFiles(Order, frozen=True):
 
 
 class Save(Order, frozen=True):
-    """Answered with the number of the last season that the co-op files know to have ended."""
+    """Write everything to disk. Answered with the last ended season that the co-op
+    files know of.
+    """
 
 
 class FollowSeasons(Order, frozen=True):

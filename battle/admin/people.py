@@ -1,4 +1,7 @@
-"""Whom the operator means. A co-op player is a name; a browser's is an id, and may share a name."""
+"""Works out whom the operator means.
+
+A co-op player is only a name. A browser player has an id, and may share a name with others.
+"""
 
 from typing import Any, NamedTuple
 
@@ -13,7 +16,7 @@ from battle.wire.envelopes import Plain
 
 # Picks the co-op entry alone, where browser players have the same name.
 COOP_PREFIX = "coop:"
-# A screenful.
+# An ambiguous name lists at most this many candidates, which is about a screenful.
 MAX_CANDIDATES = 30
 
 
@@ -65,7 +68,10 @@ class People:
         return found
 
     async def identify(self, who: str) -> Person:
-        """By today's names. Letter case counts here, or a second `remove ann` would erase Ann."""
+        """Find the one person who has this id or current name.
+
+        Letter case counts here. Otherwise, repeating `remove ann` would go on to erase Ann.
+        """
         who, only_coop = await self._without_connection_id(normal_name(who))
         if not only_coop and (found := await self._one_player(who)):
             player, name = found
@@ -79,9 +85,10 @@ class People:
         raise Refusal("not_found", f"Nobody has the name or id {who}.{hint}")
 
     async def to_ban(self, who: str) -> list[Person]:
-        """Browser players, and the name itself as a Person with no `player`.
+        """Whom a ban on `who` covers: browser players, and the name as a Person with no `player`.
 
-        A name takes in all who have one like it. An id takes in the name only if nobody else does.
+        A ban by name covers everybody whose name looks like it. A ban by id covers that player's
+        name too, unless somebody else has one like it.
         """
         who, only_coop = await self._without_connection_id(normal_name(who))
         if only_coop:
@@ -133,7 +140,10 @@ class People:
         return [Person(each, player) for player, each in everyone if keys & imitation_keys(each)]
 
     async def _without_connection_id(self, who: str) -> tuple[str, bool]:
-        """A name or a player's id, and whether it is only a name in the co-op game."""
+        """Resolve a connection's id or a "coop:" prefix.
+
+        Returns a name or a player's id, and whether it means only a name in the co-op game.
+        """
         found = await self.connections(who)
         for each in found:
             if each["id"] != who.lower():

@@ -38,11 +38,12 @@ class Presence:
         self._wall_time = wall_time
         self._coop = coop
         self._sockets = sockets
-        # An id from another node, or from before a restart, must not fit somebody else.
+        # Ids begin with a random prefix, so that one from another node, or from before a restart,
+        # cannot match somebody else's connection.
         self._id_prefix = secrets.token_hex(2)
 
     def __iter__(self) -> Iterator[AnyConnection]:
-        """Those that are not closing already. Any may be closed meanwhile."""
+        """The connections that are not closing. It is safe to close any of them while iterating."""
         everyone: list[AnyConnection] = [*self._coop.connections] if self._coop else []
         everyone += self._sockets.connections if self._sockets else ()
         return (each for each in everyone if not each.closing_reason)
@@ -113,7 +114,10 @@ class Presence:
         return dismissed
 
     def enforce_roster(self, roster: Roster, recoded: set[str]) -> int:
-        """Those who have given no name yet may stay, and give a code."""
+        """Disconnect those whom the roster keeps out, or whose code was replaced, and count them.
+
+        A connection that has given no name yet may stay, since it can still give a code.
+        """
         dismissed = 0
         for each in self:
             player = each.player_id or ""

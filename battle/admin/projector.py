@@ -16,9 +16,10 @@ from battle.web.site import client_address
 from battle.wire.envelopes import Plain
 from battle.wire.squares import square_message
 
-# As many as a wall can show.
+# A projected page has room for no more than these.
 MAX_NAMES, MAX_SHOTS = 33, 4
-# Anybody may ask, and in a cluster each fresh answer is a message to every node.
+# An answer is reused for this long, since anybody may ask, and in a cluster each fresh answer takes
+# a message to every node.
 KEPT_SECONDS = 0.25
 
 _AS_IN_BROWSERS = str.maketrans({HIDDEN: ".", MISS: "o"})
@@ -70,7 +71,8 @@ class ProjectorRoute:
             self._view = next(filter(None, await self._broadcast(o.ShowGame())), None)
         if self._view is None:
             raise Refusal("busy", "The node that has the co-op game is not running.")
-        # Only a page opened on the server's own machine does not know an address that others reach.
+        # The network address is told only to a page opened on the server's own machine. Any other
+        # page already knows an address that works.
         is_local = address_key(client_address(request)) is None
         request.setHeader(b"Cache-Control", b"no-store")
         return json_reply(request, self._view if is_local else self._view | {"networkHost": None})

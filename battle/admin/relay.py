@@ -1,4 +1,4 @@
-"""The operator's orders, carried to every node of several."""
+"""Carries the operator's orders to every node of a cluster."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from battle.matches.cluster.frames import Message
 from battle.matches.cluster.mesh import HERE, Mesh, MeshEvent, Unanswered
 from battle.web.sockets.coop_relay import FarTable, no_coop_node
 
-# An order may have to rewrite the co-op log.
+# The wait is this long because an order may have to rewrite the whole co-op log.
 ANSWER_SECONDS = 30
 
 
@@ -28,12 +28,13 @@ class OrderRelay:
         self._mesh = mesh
         self._table = table
         mesh.on(Obey, lambda _, it: node.obey(it.order))
-        # The orders to read them may have been lost, or the database may have been restored.
+        # While this node was out of touch it may have missed an order to read the bans or the
+        # roster, or the database may have been restored.
         for event in (MeshEvent.GREETED, MeshEvent.ADMITTED):
             mesh.when(event, self._read_bans_and_roster)
 
     async def broadcast(self, order: o.Order) -> list[Any]:
-        """This node's answer comes first."""
+        """Send the order to the nodes that it concerns. A Report's first answer is this node's."""
         nodes, coop_node = [HERE, *self._mesh.peers], self._coop_node
         if isinstance(order, o.Report):
             nodes = [node for node in nodes if node not in self._mesh.out_of_touch]
@@ -44,7 +45,9 @@ class OrderRelay:
                 raise no_coop_node()
             return await self._ask_all([coop_node], order)
         if isinstance(order, o.RenameInCoop) and coop_node is not None:
-            # Browsers leave the game before it forgets their name, and are renamed after it is.
+            # The order of the nodes matters. For an erasure, browsers on other nodes must leave the
+            # game before it forgets their name. For a rename, the game must know the new name
+            # before they use it.
             turns = [[coop_node], [node for node in nodes if node != coop_node]]
             first, second = turns if order.new else reversed(turns)
             return await self._ask_all(first, order) + await self._ask_all(second, order)
@@ -74,5 +77,5 @@ class OrderRelay:
         except Unanswered:
             if node in self._mesh.peers or isinstance(order, o.ReplaceGame):
                 raise
-            # It has gone meanwhile, and its connections with it.
+            # The node has left the cluster meanwhile, so it has no connections to act on.
             return []

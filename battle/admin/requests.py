@@ -16,7 +16,7 @@ class Request(Struct, frozen=True, tag_field="command", tag=True, forbid_unknown
 
 
 class TeacherRequest(Request, frozen=True):
-    """The teacher's page may send these too. All others stay in the shell."""
+    """A request that the teacher's page may send too. All others need the operator's socket."""
 
 
 class Who(Request, frozen=True):
@@ -37,7 +37,7 @@ class Kick(TeacherRequest, frozen=True):
 
 
 class AddBan(Request, frozen=True):
-    """Of a person, or else with `address` of a network."""
+    """Ban a person or, if `address` is set, a network."""
 
     who: str
     address: bool = False
@@ -59,20 +59,23 @@ class RenamePerson(Request, frozen=True):
 
 
 class Identify(Request, frozen=True):
-    """Whom a `Remove` would erase."""
+    """Answered with the people whom a `Remove` of the same names would erase."""
 
     who: list[str]
 
 
 class Remove(Request, frozen=True):
-    """All of them or none. `confirmed` is the answer to `Identify` that the operator was shown."""
+    """Erase all of these people, or none of them.
+
+    `confirmed` is the answer to `Identify` that the operator was shown and agreed to.
+    """
 
     who: list[str]
     confirmed: list[dict[str, Any]] | None = None
 
 
 class NewGame(TeacherRequest, frozen=True):
-    """On one of the server's boards, or on a drawing, or else on whichever comes next."""
+    """Start a co-op game on the named board, or on a drawing, or else on the next board in turn."""
 
     board: str = ""
     drawing: str = ""
@@ -118,7 +121,9 @@ class ListStudents(Request, frozen=True):
 
 
 class NewCodes(TeacherRequest, frozen=True):
-    """For students by their names or ids, or with None for the whole class."""
+    """Replace the codes of students, given by name or id, or of the whole class if
+    `who` is None.
+    """
 
     who: list[str] | None
 

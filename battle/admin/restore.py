@@ -69,7 +69,8 @@ def _files_of(backup: Path, directory: Path) -> list[Path]:
         raise Refusal(
             "bad_backup", f"A server is running on {backup}. Copy it with `admin backup`."
         )
-    # Listing it first turns a folder that we may not read into an error, not into no files.
+    # `iterdir` comes first because it raises for a folder that we may not read, which `glob` would
+    # report as empty.
     inner = [path for path in backup.iterdir() if path.is_dir() and data_files(path)]
     if files := manifest.check_whole(backup) or data_files(backup):
         return files
@@ -88,7 +89,11 @@ def _check_needs_no_database(backup: Path, directory: Path, postgresql: bool) ->
 
 
 def _replace(files: list[Path], directory: Path, postgresql: bool) -> Path | None:
-    """While the draft is there, no server starts. The copies are checked, never the backup."""
+    """Copy the files into a draft folder, check them, and then swap them in.
+
+    No server starts while the draft exists. Checking a database can write to it, so only the copies
+    are checked and the backup is never touched.
+    """
     draft = Path(mkdtemp(prefix=manifest.UNFINISHED, dir=directory))
     try:
         for file in files:
@@ -121,6 +126,6 @@ def _check_readable(draft: Path, backup: Path) -> None:
             undo_interrupted_migration(draft / DATABASE)
             check_file(draft / DATABASE)
     except Refusal as refusal:
-        # The rest of its message is advice on a file that is in use.
+        # Only the first sentence is kept. The rest is advice about a live file, not a backup.
         cause = refusal.message.replace(str(draft), str(backup)).split(". ")[0].rstrip(".")
         raise Refusal("bad_backup", f"{cause}. Nothing was restored.") from None

@@ -43,7 +43,7 @@ class AdminConnection(LineOnlyReceiver):
             Deferred.fromCoroutine(self._serve(line))
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        """What was asked for is finished all the same."""
+        """A request that is under way is still finished after the operator hangs up."""
         self._hung_up.callback(None)
 
     def progress(self, text: str) -> None:
@@ -83,11 +83,16 @@ class AdminFactory(ServerFactory):
 
 
 def listen(reactor: Any, directory: Path, console: Console) -> IListeningPort:
-    """The caller holds the directory's lock, so any socket found there is a dead server's."""
+    """Listen on the operator's socket.
+
+    The caller holds the directory's lock, so a socket that is already there was left by a dead
+    server and can be removed.
+    """
     (directory / FILE_NAME).unlink(missing_ok=True)
     with socket_path(directory) as path:
         port = reactor.listenUNIX(path, AdminFactory(console), mode=0o600)
-    # Twisted deletes this path when it stops listening, and the short link will not last till then.
+    # Twisted deletes this path when it stops listening. By then the short link that we bound
+    # through is gone, so it is given the real path.
     port.port = str(directory / FILE_NAME)
     listening: IListeningPort = port
     return listening

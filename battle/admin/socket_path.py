@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 FILE_NAME = "admin.sock"
-# On macOS. Linux allows four more.
+# This is the limit on macOS. Linux allows four more bytes.
 MAX_SOCKET_PATH_BYTES = 103
 
 
@@ -17,7 +17,7 @@ def socket_path(directory: Path) -> Iterator[str]:
     if len(os.fsencode(path := directory / FILE_NAME)) <= MAX_SOCKET_PATH_BYTES:
         yield str(path)
         return
-    # Not $TMPDIR, which may be just as deep.
+    # The link goes in /tmp and not in $TMPDIR, whose path may be too long as well.
     with TemporaryDirectory(dir="/tmp") as private:
         link = Path(private, "data")
         link.symlink_to(directory)

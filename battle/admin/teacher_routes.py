@@ -24,7 +24,7 @@ _read_request = msgspec.json.Decoder(any_kind_of(r.Request)).decode
 
 @dataclass
 class TeacherAtPage:
-    """A `battle.admin.console.Operator`. Only the shell's own commands need the two methods."""
+    """A teacher as the console's `Operator`. No request of a teacher's calls the two methods."""
 
     title: str
 

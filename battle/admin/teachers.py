@@ -18,7 +18,7 @@ from battle.people.identity import ID_BYTES
 from battle.people.reserved_names import check_not_reserved
 from battle.wire.envelopes import Plain
 
-# Long enough to mail it to an assistant the evening before.
+# A link lasts long enough to be mailed to an assistant the evening before.
 TEACHER_LINK_SECONDS = DAY
 
 _REVOKED = Refusal("revoked", "The operator has ended your access as a teacher.")
@@ -35,7 +35,9 @@ class Staff:
         return {"teachers": list(map(self._view, await self._store.read(self._saved.all)))}
 
     async def invite(self, typed: str | None) -> Plain:
-        """The link is for the teacher of that name, or else for a new one."""
+        """Make a sign-in link for the teacher of that name, or for a new teacher if
+        there is none.
+        """
         code, date = random_code(LINK_CODE_LENGTH), self._wall_time()
         expires_at = date + TEACHER_LINK_SECONDS
 
@@ -60,7 +62,7 @@ class Staff:
         return self._view(teacher)
 
     def _invitee(self, typed: str | None) -> tuple[str, str]:
-        """Blocks. Gives a player's id and name."""
+        """The id and name of the teacher to invite, known or new. This blocks on the database."""
         teachers, students = self._saved.all(), self._store.accounts.students.roster().students
         if typed is not None and (known := _find(teachers, typed)):
             return known.player, known.name
@@ -77,7 +79,7 @@ class Staff:
 
     async def _tell_nodes(self) -> None:
         await self._broadcast(o.ReadRoster())
-        # An open chat box says whether a teacher can read it.
+        # Pages are refreshed because an open chat box says whether a teacher can read it.
         await self._broadcast(o.RefreshPages())
 
     def _view(self, teacher: SavedTeacher) -> Plain:

@@ -11,7 +11,7 @@ IPV6_SUBSCRIBER_PREFIX = 64
 
 
 class Endpoint(NamedTuple):
-    """A Unix socket has neither part, and a proxy may pass on only the host."""
+    """A peer's address. A Unix socket has no host or port, and a proxy may give only the host."""
 
     host: str | None
     port: int | None

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from battle.common.allowance import SHARES
 from battle.common.refusal import Refusal
 
-# However low the limit is set, this many connections under one name are no sign of a leak.
+# One name may always have this many connections, however low the limit for an address is set.
 MIN_SHARE = 16
 
 C = TypeVar("C", bound=Hashable)
@@ -29,9 +29,10 @@ class Admission(Generic[C]):
         return bool(address) and len(self._admitted.get(address, ())) >= self._most_per_address
 
     def hoarded(self, address: str | None, name_of: Callable[[C], str]) -> C | None:
-        """At a full address, the oldest connection of a name that has more than its share.
+        """The connection to close to make room at a full address, or None if there is none.
 
-        It should give way, or a program that leaks connections would lock out its whole school.
+        It is the oldest one of a name that has more than its share. Otherwise one program that
+        leaks connections would lock out its whole school.
         """
         if not self.is_full_for(address):
             return None
@@ -56,7 +57,7 @@ class Admission(Generic[C]):
         self._admitted.setdefault(address, {})[connection] = None
 
     def release(self, address: str | None, connection: C) -> None:
-        """Does nothing for a connection that has no place."""
+        """Free a connection's place. It is safe to call this for one that was never admitted."""
         admitted = self._admitted.get(address, {})
         if connection in admitted:
             self.total -= 1

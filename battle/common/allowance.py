@@ -44,7 +44,7 @@ class Allowance:
             raise
 
     def _take(self, address: str, client: Hashable, now: float) -> tuple[Rate, ...]:
-        """The buckets that were drawn on, or none if it is refused."""
+        """Take one from the allowance. Returns the buckets drawn on, or () if nothing is left."""
         whole = self._addresses.bucket(address)
         if not whole.allows(now):
             return ()
@@ -58,5 +58,8 @@ class Allowance:
 
 
 def newcomer(name: str) -> str:
-    """Which client a new name comes from. A loop repeats its name, or changes a number in it."""
+    """The client key under which a request for a new name is counted.
+
+    Case and digits are ignored, because a runaway loop repeats a name or only changes its number.
+    """
     return name.casefold().translate(_WITHOUT_DIGITS)

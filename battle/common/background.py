@@ -10,7 +10,9 @@ from battle.common.refusal import Refusal
 
 
 def in_background(work: Coroutine[Any, Any, object]) -> None:
-    """A Refusal is dropped, since there is nobody to tell. Any other error is logged."""
+    """Start `work`. A Refusal is dropped, since there is nobody to tell; other errors
+    are logged.
+    """
 
     async def quietly() -> None:
         with suppress(Refusal):

@@ -14,7 +14,7 @@ from typing import Any
 
 from twisted.internet.task import LoopingCall
 
-# Seconds since the epoch, for dates: `time.time`, or a test's.
+# Returns seconds since the epoch, and is used only for dates. Outside tests it is `time.time`.
 WallTime = Callable[[], float]
 
 HOUR = 3600

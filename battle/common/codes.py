@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 
-# Without 0 O, 1 I L, 5 S, 6, 8 B, V and Z, each of which looks like another.
+# The characters 0 O, 1 I L, 5 S, 6, 8 B, V and Z are left out, since each looks like another.
 ALPHABET = "ACDEFGHJKMNPQRTUWXY23479"
-# 55 bits. In a class of 5,000, one guess in seven million million is right.
+# This gives 55 bits: in a class of 5,000, one guess in seven million million is right.
 STUDENT_CODE_LENGTH = 12
 
 
@@ -28,5 +28,5 @@ def could_be_student_code(typed: str | bytes) -> bool:
 
 
 def with_dashes(code: str) -> str:
-    """In groups of four, which are easier to copy."""
+    """Split a code into groups of four, which are easier to copy."""
     return "-".join(code[start : start + 4] for start in range(0, len(code), 4))

@@ -25,7 +25,11 @@ def find_data_dir(given: str | None, environment: Mapping[str, str]) -> Path:
 
 
 def default_data_dir_of(uid: int, home: Path) -> Path:
-    """For a server that is about to become another user, whose environment it does not have."""
+    """The default data directory of the user whom the server is about to become.
+
+    The process still has the environment of whoever started it, so the usual look-up could give
+    that user's directory instead.
+    """
     inherited = user_state_path("battleship")
     nearest = next(path for path in (inherited, *inherited.parents) if os.path.exists(path))
     if nearest.stat().st_uid == uid:
@@ -36,17 +40,18 @@ def default_data_dir_of(uid: int, home: Path) -> Path:
 
 
 def claim_data_dir(directory: Path) -> BinaryIO:
-    """Create and lock it. The lock lasts until the file is closed or the process ends.
+    """Create and lock the directory. The lock lasts until the returned file is closed, or we exit.
 
     The directory may be open to all, and game.json shows the ships. So from here on, every file
     that the process makes is private to its user.
     """
-    import fcntl  # Windows lacks it, and there the commands that only read still find the data.
+    # This is imported late so that Windows, which lacks it, can still use `find_data_dir`.
+    import fcntl
 
     os.umask(0o077)
     try:
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Otherwise the first win would be the first to find out.
+        # Check now, or the problem would only show when the first win could not be saved.
         if not os.access(directory, os.W_OK | os.X_OK, effective_ids=True):
             raise PermissionError(errno.EACCES, "it is not writable")
         lock = (directory / LOCK).open("ab")
@@ -68,7 +73,7 @@ def claim_data_dir(directory: Path) -> BinaryIO:
 
 
 def is_in_use(directory: Path) -> bool:
-    """Whether a server has claimed it. This writes nothing."""
+    """Whether a running server holds the directory's lock. This writes nothing."""
     import fcntl
 
     try:

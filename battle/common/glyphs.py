@@ -50,7 +50,8 @@ _INK = regex.compile(r"[^\p{Cf}\p{Mn}\p{Zs}]")
 
 def without_unseen(text: str) -> str:
     """Drop what draws nothing, unless it shapes the letters or emoji beside it."""
-    if not _UNSEEN.search(text):  # Far quicker, and a start asks it of every stored name.
+    # This check is far quicker than the rest, and start-up passes every stored name through here.
+    if not _UNSEEN.search(text):
         return text
     text = _NEVER_NEEDED.sub("", text.replace(_BLANK_BRAILLE, " "))
     return _NEEDED_OR_NOT.sub(r"\1", _REPEATED_JOINER.sub(r"\1", text))

@@ -4,7 +4,11 @@ from twisted.internet.defer import DeferredLock
 
 
 class LoopingLock(DeferredLock):
-    """Twisted's own lock recurses through waiters who finish at once, and overflows the stack."""
+    """A DeferredLock that hands itself on in a loop.
+
+    Twisted's own lock calls the next waiter from inside `release`, so a long queue of waiters that
+    finish at once overflows the stack.
+    """
 
     _releases_due = 0
 

@@ -37,7 +37,7 @@ def _merge_ascii_twins(folded: str) -> str:
 def _latin_twins() -> dict[int, str]:
     """Each character outside ASCII that looks like Latin letters or digits, with those letters."""
     twins = {}
-    # The library's own copy of the list would stay in memory, and takes 7 MB.
+    # We load the list ourselves, since the library would keep its own 7 MB copy in memory.
     for character, alikes in load("confusables.json").items():
         latin = [each["c"] for each in alikes if each["c"].isascii() and each["c"].isalnum()]
         if latin and len(character) == 1 and not character.isascii():

@@ -7,26 +7,32 @@ from battle.common.glyphs import is_blank, refuse_tall_stacks, without_selectors
 from battle.common.refusal import Refusal
 from battle.common.text import UNSAFE_CHARACTER
 
-# Fits a column of the leaderboard in an 80-column terminal.
+# A name this long still fits the leaderboard's column in an 80-column terminal.
 MAX_NAME_LENGTH = 32
 # Stands for an erased player wherever their opponents or teammates still see them.
 ERASED_NAME = "Removed player"
-# Normalising takes quadratic time on a heap of marks, and could not make this many fit.
+# Normalising takes quadratic time on a heap of marks. Longer input could never shrink to a valid
+# name, so it is refused without being normalised.
 _LONGEST_TO_NORMALISE = 1000
 
-# They come along when a name is pasted, and `strip` does not know them.
+# These often come along when a name is pasted, and `str.strip` does not count them as spaces.
 _UNSEEN_SPACES = " \ufeff\u200b\u2060"
-# Right-to-left keyboards insert them.
+# Right-to-left keyboards insert these marks unasked, so they are dropped and not refused.
 _DIRECTION_MARK = re.compile("[\u061c\u200e\u200f]")
 
 
 def normal_name(given: str) -> str:
-    """Stored names are in this form, so it must never change one."""
+    """Trim a name and put it in NFC. Stored names have this form, so they must come out
+    unchanged.
+    """
     return unicodedata.normalize("NFC", given.strip().strip(_UNSEEN_SPACES).strip())
 
 
 def well_formed_name(given: str | bytes) -> str:
-    """A name that a leaderboard could hold. Protobuf hands over `bytes` when it is not UTF-8."""
+    """Normalise a name, or refuse it if a leaderboard could not hold it.
+
+    Protobuf hands over `bytes` when a string field is not valid UTF-8.
+    """
     if isinstance(given, bytes):
         raise Refusal("bad_name", "The name is not valid UTF-8.")
     name = _DIRECTION_MARK.sub("", given).strip()
@@ -49,7 +55,7 @@ def well_formed_name(given: str | bytes) -> str:
 
 
 def clean_name(given: str | bytes) -> str:
-    """The spelling that a new name gets."""
+    """Check a new name and give the spelling to store. This is stricter than `well_formed_name`."""
     name = normal_name(without_unseen(well_formed_name(given)))
     if is_blank(name):
         raise _blank()
@@ -65,7 +71,7 @@ def name_key(name: str) -> str:
 
 
 def caseless_key(name: str) -> str:
-    """For finding a name that somebody has typed from memory."""
+    """Like `name_key`, but ignoring letter case, for finding a name that was typed from memory."""
     # Turkish pairs I with a dotless i, and a dotted I with i, so all four count as one letter.
     return name_key(name).casefold().replace("\u0131", "i").replace("i\u0307", "i")
 

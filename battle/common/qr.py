@@ -4,7 +4,7 @@ import segno
 
 from battle.common.refusal import Refusal
 
-# Longer, and its QR code would be too fine for a phone to read off another.
+# A longer address would make a QR code too fine for one phone to read off another's screen.
 MAX_PAGE_LENGTH = 200
 
 
@@ -19,5 +19,5 @@ def clean_page(typed: str) -> str:
 
 
 def qr_rows(url: str) -> list[str]:
-    """With its margin. A dark module is "#", and a light one "."."""
+    """The rows of the QR code, including its margin. A dark module is "#", and a light one "."."""
     return ["".join(".#"[dark] for dark in row) for row in segno.make_qr(url).matrix_iter()]

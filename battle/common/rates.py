@@ -4,7 +4,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Protocol
 
-# Bounds a table at about 20 MB however many addresses call; the longest quiet is forgotten first.
+# This keeps a table to about 20 MB however many addresses call. The key that has been quiet for
+# longest is forgotten first.
 MAX_TRACKED_KEYS = 50_000
 
 
@@ -18,7 +19,9 @@ class Rate:
         self._checked_at = 0.0
 
     def allows(self, now: float, taking: int = 1) -> bool:
-        """Take one from the bucket, if there is one. Taking 0 only looks."""
+        """Whether the bucket has a token, which is then taken. Pass `taking=0` to look without
+        taking.
+        """
         left = min(self._count, self.left + (now - self._checked_at) * self._per_second)
         self._checked_at = now
         self.left = left - taking if left >= 1 else left
@@ -51,7 +54,8 @@ class KeyedRate(Protocol):
     def allows(self, key: Hashable | None, now: float, taking: int = 1) -> bool: ...
 
 
-# Makes a limit on a player or a room, from its name, count and seconds. Several nodes share those.
+# Makes a limit on a player or a room, from the limit's name, count and seconds. A cluster supplies
+# its own, because all of its nodes must count against the same limit.
 Rates = Callable[[str, int, float], KeyedRate]
 
 

@@ -10,7 +10,10 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "tun", 
 
 
 def reachable_host(bound: str) -> str | None:
-    """For a listener on `bound`, an IP address or "*". None if only this machine can reach it."""
+    """The address at which other devices can reach a listener, or None if they cannot.
+
+    `bound` is the IP address that it listens on, or "*" for all of them.
+    """
     if bound != "*":
         return bound if _leads_here(bound.strip("[]")) else None
     interfaces = psutil.net_if_stats()

@@ -14,4 +14,4 @@ class Refusal(Exception):
 
 
 class ExpectedRefusal(Refusal):
-    """The answer "no" to a question that a sound client asks, so no sign that it is in trouble."""
+    """A refusal that a correct client also gets in normal use, so it is no sign of a problem."""

@@ -10,12 +10,12 @@ from twisted.python.failure import Failure
 
 from battle.common.timer import Timer
 
-# Soon after an operator frees space, without hammering a full disk.
+# This is soon enough after an operator frees space, and does not hammer a full disk.
 RETRY_SECONDS = 1
 
 
 class Saver:
-    """`write` starts writing the state as it is now, off the reactor thread."""
+    """Schedules calls of `write`, which saves the current state away from the reactor's thread."""
 
     _log = Logger()
 
@@ -44,7 +44,9 @@ class Saver:
         self.on_health_change: Callable[[], None] = lambda: None
 
     def note_change(self, within: float | None = None) -> None:
-        """Have it written within so many seconds, or else `delay`."""
+        """Ask for a write within `within` seconds, or within the saver's `delay` if
+        that is None.
+        """
         seconds = self._delay if within is None else within
         if self._changed and seconds >= self._promised:
             return
@@ -61,7 +63,7 @@ class Saver:
         return waiting[-1]
 
     def flush(self) -> Deferred[bool]:
-        """As `saved`, but without the delay."""
+        """Like `saved`, but start writing now instead of waiting for the delay."""
         done = self.saved()
         self._write_soon()
         return done

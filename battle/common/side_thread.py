@@ -1,4 +1,4 @@
-"""Where waiting for the disk, or for a password's hash, happens."""
+"""A thread for blocking work, such as writing to disk or hashing a password."""
 
 from collections.abc import Callable
 from typing import Any

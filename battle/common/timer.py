@@ -23,7 +23,7 @@ class Timer:
         return max(0.0, self._call.getTime() - self._clock.seconds()) if self._call else 0.0
 
     def set(self, seconds: float) -> None:
-        # To bring a call forward, Twisted searches through every call that is pending.
+        # Twisted searches every pending call to move one earlier, so then a new call is cheaper.
         if self._call and seconds >= self.seconds_left:
             self._call.reset(seconds)
         else:
@@ -43,7 +43,11 @@ class Timer:
             self._call = None
 
     def close(self) -> None:
-        """Cancel it for good, and let go of its owner, who is then freed without a collection."""
+        """Cancel it for good, and drop the callback.
+
+        That breaks the reference cycle with its owner, which can then be freed without waiting for
+        the garbage collector.
+        """
         self.cancel()
         self._then = _nothing
 
@@ -53,9 +57,10 @@ class Timer:
 
 
 class Deadline:
-    """For one that is moved back and forth far more often than it is reached.
+    """A timer for a deadline that is moved far more often than it is reached.
 
-    The timer beneath only ever comes forward. If it goes off early, it is set for the rest.
+    Postponing it only changes a number. When the timer underneath goes off too early, it is set
+    again for the time that is left.
     """
 
     __slots__ = ("_clock", "_due_at", "_then", "_timer", "_wakes_at")

@@ -1,4 +1,4 @@
-"""For decoding a tagged struct of whichever kind it is."""
+"""Builds the union type that msgspec needs to decode any subclass of a tagged struct."""
 
 from functools import reduce
 from operator import or_

@@ -4,13 +4,18 @@ from urllib.parse import SplitResult, quote, urlsplit
 
 
 def split_url(url: str) -> SplitResult:
-    """As `urlsplit`, which alone would take a [ in a password for the start of an IPv6 address."""
+    """Like `urlsplit`, except that a [ in a password is not taken for the start of an
+    IPv6 address.
+    """
     credentials, at, rest = url.rpartition("@")
     return urlsplit(quote(credentials, safe="%:/?#@") + at + rest)
 
 
 def is_server_url(url: str, schemes: tuple[str, ...]) -> bool:
-    """False too for a password with a bare @, /, ? or #, part of which would pass for the host."""
+    """Whether the URL has one of the schemes and can be parsed safely.
+
+    A password with an unescaped @, /, ? or # fails, since part of it would be taken for the host.
+    """
     try:
         parts = split_url(url)
         _ = parts.port if "," not in parts.netloc.rpartition("@")[2] else None
@@ -23,6 +28,8 @@ def is_server_url(url: str, schemes: tuple[str, ...]) -> bool:
 
 
 def without_secrets(url: str) -> str:
-    """For the log. A password can be in the query too."""
+    """The URL as it may be logged: without its credentials, or its query, which can hold a
+    password.
+    """
     parts = split_url(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

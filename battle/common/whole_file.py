@@ -24,13 +24,16 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def blot_out(path: Path, text: bytes) -> None:
-    """Overwrite each occurrence of the text, in a file that is too damaged to parse, if any."""
+    """Overwrite each occurrence of `text` in a file, if the file exists.
+
+    This erases a name from a file that is too damaged to be parsed and rewritten.
+    """
     if path.exists() and text in (data := path.read_bytes()):
         replace_file(path, [data.replace(text, b"?" * len(text))])
 
 
 def sync(path: Path) -> None:
-    """A file or a directory."""
+    """Flush a file or a directory to the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         _sync_descriptor(descriptor)
@@ -42,7 +45,8 @@ def _sync_descriptor(descriptor: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There fsync leaves the data in the drive's cache. Some file systems offer nothing better.
+        # On macOS, fsync leaves the data in the drive's cache. F_FULLFSYNC does not, but some file
+        # systems refuse it, and then fsync is the best there is.
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return

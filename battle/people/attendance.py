@@ -11,7 +11,8 @@ from battle.common.rates import Rate
 from battle.common.timer import Timer
 from battle.people.departures import Departure, Departures
 
-# Of each kind, so that a port scan cannot hide a login. A whole school arriving at once fits.
+# Each kind of line has its own limit, so that a port scan cannot hide a login. The limit is high
+# enough for a whole school to arrive at once.
 LINES_PER_MINUTE = 300
 
 HUNG_UP = "closed by the client"

@@ -11,12 +11,12 @@ from battle.common.refusal import Refusal
 from battle.database.moderation import Ban, BanKind
 from battle.database.students import BOT_SUFFIX
 
-# Begins every refusal, so that a client can tell that trying again is no use.
+# Every refusal for a ban begins with this, so a client can tell that trying again is no use.
 BANNED = "The operator has banned"
 
 
 class Bans:
-    """Each check raises a Refusal."""
+    """The bans, held in memory. Each `check_` method raises a Refusal if one of them applies."""
 
     def __init__(self, wall_time: WallTime = time.time) -> None:
         self._wall_time = wall_time
@@ -28,7 +28,7 @@ class Bans:
             for key in imitation_keys(ban.target) if ban.kind == "name" else [ban.target]:
                 self._bans.setdefault((ban.kind, key), []).append(ban)
         networks = (ip_network(target) for kind, target in self._bans if kind == "address")
-        # A look-up for each size of network, however many are banned.
+        # Checking an address takes one look-up for each size of network, however many are banned.
         self._sizes = {(network.version, network.prefixlen) for network in networks}
 
     def check_player(self, player: str) -> None:

@@ -9,11 +9,13 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import HOUR
 
-# A school day's worth, of the largest class on two kinds of connection.
+# These keep a school day's departures for the largest class, over both kinds of connection.
 NAMED_SECONDS, MAX_NAMED = 8 * HOUR, 10_000
-# Anybody can make these, and nothing tells when their owner has mended the client.
+# Fewer are kept of connections that gave no name, and for less time: anybody can make them, and we
+# cannot tell when their owner has mended the client.
 NAMELESS_SECONDS, MAX_NAMELESS = 15 * 60, 100
-# The connections that an erasure closes have all gone by then.
+# After an erasure, the connections that it closes must not put the name back. They have all gone
+# within this time.
 FORGETTING_SECONDS = 10
 
 
@@ -24,7 +26,7 @@ class Departure(Struct, frozen=True, gc=False):
     address: str | None
     how: str
     last_error: str
-    # By the server's clock, not a date.
+    # A time on the server's monotonic clock, not a date.
     at: float
 
 
@@ -50,7 +52,7 @@ class Departures:
             _keep(self._named, (who, departure.over), departure, MAX_NAMED)
 
     def forget(self, who: str) -> None:
-        """A player or a co-op name that has been renamed or erased."""
+        """Drop the departures of a player or a co-op name that has been renamed or erased."""
         now = self._clock.seconds()
         recent = {k: at for k, at in self._forgotten_at.items() if now - at < FORGETTING_SECONDS}
         self._forgotten_at = recent | {who: now}

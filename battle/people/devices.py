@@ -16,10 +16,12 @@ from battle.people.roster import Roster
 from battle.wire.envelopes import Envelope
 
 LINK_SECONDS = 600
-# 55 bits for ten minutes, and 110 for good: too many to guess, even with the hashes in hand.
+# A link code has 55 bits and lasts ten minutes, and a recovery code has 110 and lasts for good.
+# Neither can be guessed, even by somebody who has the hashes.
 LINK_CODE_LENGTH = 12
 RECOVERY_CODE_LENGTH = 24
-# So many at once, refilled over so many seconds. A QR code takes some milliseconds to draw.
+# Each limit is a count and the seconds over which it refills. They exist because a QR code takes
+# some milliseconds to draw.
 NEW_CODES_PER_PLAYER = 5, 60
 NEW_CODES_PER_ADDRESS = 120, 60
 MAX_LABEL_LENGTH = 48
@@ -28,7 +30,7 @@ _ID_LENGTH = 16
 
 
 class DeviceDesk:
-    """An `address` is the key that limits count under."""
+    """Serves a player's requests about their devices. Every `address` is an `address_key`."""
 
     def __init__(
         self, clock: IReactorTime, wall_time: WallTime, store: Store, roster: Roster, rates: Rates
@@ -50,7 +52,10 @@ class DeviceDesk:
         return Envelope({"deviceLink": link})
 
     def new_recovery_code(self, player: str, address: str | None, chosen: str) -> Envelope:
-        """A client that draws the code itself can show it before the last one stops working."""
+        """Replace the recovery code with `chosen`, or with a random one if that is empty.
+
+        A client that generates the code itself can show it before the old one stops working.
+        """
         if self._roster.is_student(player):
             raise Refusal("forbidden", "The code that your teacher gave you is your way back in.")
         code = clean_code(chosen) if chosen else random_code(RECOVERY_CODE_LENGTH)
@@ -65,7 +70,10 @@ class DeviceDesk:
         return Envelope({"codeOwner": {"name": name, "you": player == asker}})
 
     async def redeem(self, code: str, device: SavedDevice) -> None:
-        """Ask for its `owner` first, so that a wrong guess is counted and costs no commit."""
+        """Add the device to the code's player.
+
+        Call `owner` first, so that a wrong guess is counted and costs no commit.
+        """
         if not await self._store.transact(self._saved.redeem, hash_of(clean_code(code)), device):
             raise _unknown_code(code)
 
@@ -76,11 +84,13 @@ class DeviceDesk:
         await self._store.transact(self._revoke, player, device)
 
     async def give_up(self, player: str, token: str) -> None:
-        """The device has become another player's, so it goes even if it was this one's last."""
+        """Remove a device that now belongs to another player, even if it was this player's last."""
         await self._store.transact(self._saved.revoke, player, hash_of(token))
 
     def _revoke(self, player: str, device: str) -> None:
-        """One transaction, or two devices could revoke each other and leave no way in."""
+        """Runs as one transaction, so that two devices cannot revoke each other and leave no way
+        in.
+        """
         self._saved.lock(player)
         devices, recovery = self._saved.of(player)
         token_hash = {device_id(each.token_hash): each.token_hash for each in devices}.get(device)
@@ -93,7 +103,7 @@ class DeviceDesk:
         self._saved.revoke(player, token_hash)
 
     def _save_code(self, player: str, address: str | None, code: str, seconds: int | None) -> str:
-        """Gives the code in groups, as people read it."""
+        """Store the code's hash, and return the code with dashes for people to read."""
         now, date = self._clock.seconds(), self._wall_time()
         if not (
             self._codes_by_address.allows(address, now, taking=0)
@@ -122,7 +132,7 @@ def device_id(token_hash: str) -> str:
 
 
 def clean_label(label: str) -> str:
-    """A program writes it, so it is cut short where a person's typing would be refused."""
+    """Tidy a device's label. Programs write labels, so a long one is cut short and not refused."""
     return printable(" ".join(label.split())[:MAX_LABEL_LENGTH])
 
 
@@ -152,7 +162,9 @@ def _not_in_class() -> Refusal:
 
 
 def _unknown_code(typed: str) -> Refusal:
-    """Its length tells which kind of code was meant, even with a few characters missing."""
+    """The refusal of a wrong code. Its length tells which kind was meant, even with a
+    typo in it.
+    """
     if len(clean_code(typed)) > (LINK_CODE_LENGTH + RECOVERY_CODE_LENGTH) / 2:
         advice = (
             "That recovery code is mistyped, or a newer one has replaced it."

@@ -9,7 +9,7 @@ from battle.people.roster import Roster
 
 @dataclass(frozen=True)
 class Gate:
-    """A process has one, which the co-op game, the lobby and the operator's commands are handed."""
+    """A process has one Gate, shared by the co-op game, the lobby and the operator's commands."""
 
     bans: Bans
     attendance: Attendance

@@ -10,13 +10,15 @@ from twisted.internet.task import deferLater
 
 from battle.common.rates import RatePerKey
 
-# So many at once, refilled over so many seconds.
+# This is a count, and the seconds over which it refills.
 WRONG_CODES_PER_ADDRESS = 10, 60
 SLOW_ANSWER_SECONDS = 1
 
 
 class Guesses:
-    """An `address` is an `address_key`. Loopback counts too, since a proxy may hide everybody."""
+    """Counts wrong codes by `address_key`. Loopback counts too, since a proxy may hide
+    everybody.
+    """
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock

@@ -58,7 +58,9 @@ class Players:
         bot: bool = False,
         device: str = "",
     ) -> tuple[Player, str]:
-        """The player whom the fields of a Hello name or make, and this device's token."""
+        """Find or create the player that a Hello's fields describe. Returns them and the device's
+        token.
+        """
         code, known = code.strip(), token.strip()
         roster = self._gate.roster
         if not (code or known):
@@ -80,13 +82,15 @@ class Players:
         return player, token
 
     async def holder_of(self, token: str) -> Player | None:
-        """Whose device has this token, if any still does."""
+        """The player whose device has this token, or None if no device has it."""
         store = self._store
         found = await store.read(store.accounts.find_player, hash_of(token)) if token else None
         return Player(found[0].id, found[0].name, found[0].declared_bot) if found else None
 
     def chosen_name(self, typed: str) -> str:
-        """A player who already has a name that this refuses keeps it."""
+        """Check a name that a player is choosing now. Names that players already have are not
+        checked.
+        """
         name = clean_name(typed)
         if self._gate.roster.owner_of(name):
             raise Refusal("bad_name", "That is a student's code, which nobody else must see.")
@@ -99,7 +103,9 @@ class Players:
         self._store.write(None, self._store.moderation.rename, player.id, name)
 
     def check_not_student(self, player: Player) -> None:
-        """Before a change of name or an erasure, either of which would lose their marks."""
+        """Stop students from renaming or erasing themselves, either of which would lose their
+        marks.
+        """
         if self._gate.roster.is_student(player.id):
             raise Refusal("forbidden", "Only your teacher can rename or remove a student.")
 
@@ -120,7 +126,9 @@ class Players:
             await self.devices.redeem(code, device)
 
     def _note_attendance(self, student: Player, date: float) -> None:
-        """A lesson of duels counts as a day in the marks too."""
+        """Count today as attended, so that a lesson of duels shows in the marks as a co-op one
+        does.
+        """
         if not student.declared_bot and self._gate.roster.admits(student.id):
             day = datetime.fromtimestamp(date).date().isoformat()
             self._store.write(None, self._store.attendance.note_seen, student.name, day, date)

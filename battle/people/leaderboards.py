@@ -22,7 +22,10 @@ def read_table(
     count: int,
     date: float,
 ) -> list[Plain]:
-    """Blocks. With no season, the table as it stands on `date`, which is today."""
+    """Read the top of a table, which blocks.
+
+    With no season this is the current table, with its ratings as they stand on `date`.
+    """
     if season is not None:
         return seasons.entries(table, season.number, count)
     if table.by_rating:
@@ -37,7 +40,7 @@ def coop_entry(record: standings.CoopRecord) -> Plain:
 
 
 def ranked(entries: Iterable[Plain]) -> list[Plain]:
-    """Gives a table's entries their ranks. Those whom its order cannot tell apart share one."""
+    """Add a rank to each entry of a sorted table. Entries that tie share a rank."""
     ranks: dict[tuple[object, ...], int] = {}
     return [
         {"rank": ranks.setdefault(_merit(entry), place), **entry}

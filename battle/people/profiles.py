@@ -60,7 +60,9 @@ def seat_names(match: SavedMatch) -> list[str]:
 
 
 def fixture_view(titled: tuple[Fixture, str] | None) -> Plain:
-    """What a past match has more if it was a tournament's game."""
+    """The extra fields of a past match that was a tournament's game, or none for any
+    other match.
+    """
     return {"fixture": asdict(titled[0]) | {"title": titled[1]}} if titled else {}
 
 

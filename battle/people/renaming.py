@@ -24,17 +24,18 @@ from battle.database.store import Store
 from battle.people.identity import Player
 
 RETRY_SECONDS = 5
-# Moves wait while the database is scrubbed: some 8 ms for each 1,000 players. Anybody may ask to
-# be erased, so after a scrubbing long enough to notice, such requests wait ten times as long.
+# Moves wait while the database is scrubbed, which takes about 8 ms for each 1,000 players. Anybody
+# may ask to be erased, so after a scrub that was long enough to notice, the next such request is
+# held back for ten times as long as the scrub took.
 NOTICEABLE_SECONDS, REST_FACTOR = 0.05, 10
 
 _log = Logger()
 
 
 class CoopNames(NamedTuple):
-    """What a browser player has in the co-op game."""
+    """The names that a browser player has in the co-op game."""
 
-    # Nobody else has ever played under these.
+    # The names that nobody else has ever played under.
     own: Sequence[str] = ()
     # Their present name, if somebody else has played under it or may have.
     shared: Sequence[str] = ()
@@ -50,7 +51,9 @@ class NameHolder:
         """Called before anything has changed."""
 
     async def follow(self, change: NameChange, number: int) -> None:
-        """Do as the database has done, and save it. `number` counts the notes."""
+        """Make the change that the database has already made, and save it. `number` is
+        the note's.
+        """
 
     def announce(self, changes: Sequence[NameChange]) -> None:
         """Called last, even if a step has failed, since the database has changed all the same."""
@@ -64,7 +67,7 @@ class Renaming:
         self._clock = clock
         self._store = store
         self._retry = Timer(clock, self.resume)
-        # Those who have asked to be erased. All who wait together are erased together.
+        # The players who have asked to be erased. Those who are waiting are erased in one batch.
         self._leaving: list[Player] = []
         self._erased_last: set[str] = set()
         self._leavers_turn = LoopingLock()
@@ -83,7 +86,11 @@ class Renaming:
         self._retry.close()
 
     async def carry_out(self, plan: Callable[[], Awaitable[list[NameChange]]]) -> None:
-        """`plan` is asked once no other change is under way, and again if one gets in first."""
+        """Make the changes that `plan` returns.
+
+        It is called once no other change is under way, and again if another node's change gets in
+        first.
+        """
         store, begun = self._store, False
         async with self.lock:
             while not begun:
@@ -116,7 +123,8 @@ class Renaming:
         leavers = list(self._leaving)
 
         async def plan() -> list[NameChange]:
-            # Only their own names go, or taking a classmate's name could erase their wins.
+            # Only names that nobody else has played under are erased. Otherwise a player could
+            # erase a classmate's wins by taking their name first.
             return [
                 NameChange(each.id, tuple((await self.coop_names(each)).own), None)
                 for each in leavers
@@ -126,7 +134,10 @@ class Renaming:
         self._erased_last = {each.id for each in leavers}
 
     async def finish_pending(self) -> int:
-        """For whoever has the lock. Gives the number of the latest note."""
+        """Finish the noted change, if there is one, and return the latest note's number.
+
+        The caller must hold `lock`.
+        """
         self._retry.set(RETRY_SECONDS)
         number, changes = await self._store.read(self._store.moderation.latest_renaming)
         if changes is not None:
@@ -150,7 +161,8 @@ class Renaming:
         for change in changes:
             for holder in self.holders:
                 await holder.follow(change, number)
-        # The note holds names too, so it is emptied before the scrubbing, and taken away after.
+        # The note holds names too, so it is emptied before the scrub. It is only removed
+        # afterwards, so that a scrub that is cut short is repeated.
         await store.transact(store.moderation.note_renaming, number, [])
         began_at = self._clock.seconds()
         await store.scrub()

@@ -30,7 +30,10 @@ def check_not_reserved(name: str) -> None:
 
 
 def _any_like(letter: str, confusables: _Confusables) -> str:
-    """In either case, by Unicode's list of confusables, which links them through a prototype."""
+    """A pattern for whatever looks like the letter, in either case.
+
+    Unicode's list links look-alikes only through a common prototype, so it is followed two steps.
+    """
     alike = {letter, letter.upper()}
     for _ in range(2):
         alike |= {like["c"] for each in alike for like in confusables.get(each, ())}
@@ -38,7 +41,7 @@ def _any_like(letter: str, confusables: _Confusables) -> str:
 
 
 def _imitations(*groups: Iterable[str]) -> Iterator[regex.Pattern[str]]:
-    # The library's own copy of the list would stay in memory, and takes 7 MB.
+    # We load the list ourselves, since the library would keep its own 7 MB copy in memory.
     confusables = load("confusables.json")
     for names in groups:
         letters = (name.lower().replace(" ", "") for name in names)

@@ -8,7 +8,10 @@ from battle.wire.coop import FOR_ONE_CLASS
 
 
 def closed_to_strangers() -> Refusal:
-    """It never quotes what was typed, which may be a code with one wrong letter."""
+    """The refusal for anybody who is not on the roster.
+
+    It never quotes what was typed, which may be a secret code with only one wrong letter.
+    """
     return Refusal(
         "closed",
         f"{FOR_ONE_CLASS} In place of a name, type the code that your teacher gave "
@@ -36,7 +39,7 @@ class Roster:
         self._by_code_hash: dict[str, SavedStudent] = {}
 
     def replace(self, saved: SavedRoster) -> set[str]:
-        """Gives the students whose code has been replaced meanwhile."""
+        """Adopt the saved roster. Returns the ids of the students whose code has changed."""
         recoded = {
             each.player
             for each in saved.students
@@ -53,7 +56,7 @@ class Roster:
         return [each for each in self._by_player.values() if each.enrolled]
 
     def is_student(self, player: str) -> bool:
-        """Or a student's bot."""
+        """Whether the player is a student, past or present, or the bot of one."""
         return player.removesuffix(BOT_SUFFIX) in self._by_player
 
     def admits(self, player: str | None) -> bool:

@@ -18,7 +18,7 @@ from battle.common.timer import Timer
 from battle.database.attendance import CountsBatch, DayCounts
 from battle.database.store import Store
 
-# A crash loses the logins and shots of this long, as it does from the co-op game's own files.
+# A crash loses at most this many seconds of logins and shots, as in the co-op game's own files.
 SAVE_SECONDS = 0.5
 
 
@@ -38,10 +38,11 @@ class AttendanceTally:
         self._day_begins = self._day_ends = 0.0
 
     def resume(self, last_credited: int, logged: Iterable[tuple[str, str, str]]) -> int:
-        """Gives the latest game whose win is counted.
+        """Return the number of the latest game whose win has been counted.
 
-        A new tally, as after an upgrade, begins with the date, name and event of each entry in the
-        connection log, whose wins go up to the game `last_credited`.
+        A database that has no tally yet, as after an upgrade, is first filled from `logged`: the
+        date, name and event of each entry in the connection log. The wins in that log go up to the
+        game `last_credited`.
         """
         if self._last_game is None:
             self._last_game = last_credited
@@ -63,7 +64,7 @@ class AttendanceTally:
         self._write_batch()
 
     def rename(self, old: str, new: str | None) -> None:
-        """None erases the name. The change is on disk once the store has saved."""
+        """Rename, or erase if `new` is None. The change is on disk once the store has saved."""
         self.save()
         self._store.write(None, self._store.attendance.rename, old, new)
 
@@ -73,7 +74,9 @@ class AttendanceTally:
             self._write_batch()
 
     def _save_unless_failing(self) -> None:
-        """While the database refuses, counts are merged here, where they take less memory."""
+        """While the database is failing, keep merging counts here: queued batches take
+        more memory.
+        """
         if self._store.failing:
             self._timer.set(SAVE_SECONDS)
         else:
@@ -109,7 +112,7 @@ class AttendanceTally:
 
 
 def _counts_in(logged: Iterable[tuple[str, str, str]]) -> list[DayCounts]:
-    """The log has no shots. An entry whose date is damaged is left out."""
+    """Count the logins and wins in the log, which records no shots. Damaged dates are skipped."""
     found: dict[tuple[str, str], DayCounts] = {}
     for when, name, event in logged:
         with suppress(ValueError):

@@ -30,10 +30,11 @@ ROWS_BEFORE_HEADER = 30
 CHARACTERS_SAMPLED = 100_000
 # More suggests that a column of sections has been taken for the names.
 MOST_NAMESAKES = 50
-# That of the longest email address.
+# This is the length of the longest valid email address.
 MAX_CELL_LENGTH = 254
 
-# Canvas adds the first three to every gradebook, and teachers the rest.
+# Rows with these names are not students. Canvas adds the first three to every gradebook, and
+# teachers add the rest.
 _NOT_A_STUDENT = re.compile(
     r"pointspossible|teststudent|studenttest|(grand)?total\d*(students)?\d*|(class)?average"
 )
@@ -42,7 +43,9 @@ _TITLE = re.compile(r"[\d:#]|\b(roster|class|list|students|export|report|course)
 
 @dataclass(frozen=True)
 class Hints:
-    """The options that settle what a file leaves open. A column is a heading or a number."""
+    """The teacher's options for a file that is ambiguous. A column is given by heading
+    or number.
+    """
 
     name_columns: Sequence[str] = ()
     id_columns: Sequence[str] = ()
@@ -53,13 +56,13 @@ class Hints:
 
 class ClassList(NamedTuple):
     students: list[ListedStudent]
-    # Rows above the header, and those that have something in the name's column but are nobody.
+    # What was left out, to tell the teacher: rows above the header, and rows such as "Total".
     skipped: list[str]
 
 
 class _Columns(NamedTuple):
     header: SheetRow
-    # In the order in which their cells make a name.
+    # The columns that hold a name's parts, in the order in which they are joined.
     names: list[int]
     ids: list[int]
     section: int | None
@@ -117,7 +120,7 @@ def _table(data: bytes, hints: Hints) -> list[SheetRow]:
 
 
 def _separator(sample: str, hints: Hints) -> str:
-    """The one that makes the best header or, with no header, the likeliest."""
+    """Choose the separator that gives the best header or, if there is no header, the likeliest."""
     headers = {each: _header(text_rows(sample, each, strict=False), hints) for each in SEPARATORS}
     splitting = [each for each in SEPARATORS if len(headers[each].cells) > 1]
     if splitting:
@@ -139,7 +142,8 @@ def _header(rows: list[SheetRow], hints: Hints) -> SheetRow:
     def merit(row: SheetRow) -> tuple[int, bool, int]:
         # "Student" all the way down a column of roles is no heading.
         own = ["" if uses[index, cell] > 1 else cell for index, cell in enumerate(row.cells)]
-        # Of equals, a lone "Students" or a "Name:" is a title, and comes before the header.
+        # The other two keys break ties. A lone "Students" or a "Name:" is a title and comes before
+        # the header, so the first wide row wins, or else the last narrow one.
         is_wide = len(row.cells) > 1 and not row.cells[0].endswith(":")
         return (
             _score(row._replace(cells=own), hints),
@@ -203,7 +207,7 @@ def _only_column(rows: list[SheetRow]) -> int:
         )
     column = min(filled, default=0)
     titles = [row for row in rows if _TITLE.search(row.cell(column))]
-    # Where most lines look like this, they are names such as "Team 7".
+    # If most lines look like titles, they are really names, such as "Team 7".
     if titles and titles[0] is rows[0] and len(titles) <= len(rows) / 2:
         raise bad_roster(
             f"Row {rows[0].number}, {_quoted([rows[0].cell(column)])}, may be a title. If so, put "
@@ -231,7 +235,7 @@ def _student(row: SheetRow, columns: _Columns) -> ListedStudent | None:
         raise bad_roster(f"Row {row.number} has a cell of over {MAX_CELL_LENGTH} characters.")
     if any(UNSAFE_CHARACTER.search(without_unseen(row.cell(each))) for each in columns.names):
         raise bad_roster(f"Row {row.number} has a control character in the name.")
-    # A line of dashes is nobody.
+    # A name with no letter or digit, such as a line of dashes, counts as empty.
     if not heading_key(name := _name(row, columns)):
         if known_as := [row.cell(each) for each in columns.ids if row.cell(each)]:
             raise bad_roster(f"Row {row.number} has {_quoted(known_as)}, but no name.")
@@ -276,7 +280,7 @@ def _merged(students: list[ListedStudent]) -> list[ListedStudent]:
 
 
 def _without_shared_ids(students: list[ListedStudent]) -> list[ListedStudent]:
-    """A parent's email address, or "n/a", tells nobody apart."""
+    """Stop treating a value as an id if several students have it, such as a parent's email."""
     uses = Counter((heading, each.cells[heading]) for each in students for heading in each.ids)
     return [
         replace(each, ids=tuple(one for one in each.ids if uses[one, each.cells[one]] == 1))

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
     student: SavedStudent
     before: SavedStudent | None
-    # For a new student. Only its hash is kept.
+    # A new student's code, to be shown once. Only its hash is stored.
     code: str | None
 
 
@@ -43,7 +43,8 @@ def plan_enrolment(listed: Sequence[ListedStudent], known: Sequence[SavedStudent
         if before and row.name in (before.listed_name, before.name):
             name = before.name
         else:
-            # A student may keep the name that they have, but nobody else gets it in this round.
+            # A student's present name is free for that student, but not for anybody else in this
+            # load.
             name = _free_name(row.name, taken - {caseless_key(before.name)} if before else taken)
             taken.add(caseless_key(name))
         code = None if before else random_code(STUDENT_CODE_LENGTH)
@@ -75,7 +76,7 @@ def _match(
         return [each for cell in ids for each in by_id[cell]]
 
     def with_name(index: int) -> Iterator[SavedStudent]:
-        """Without those who have another id, and so are namesakes."""
+        """The unmatched students with this row's name, except those whose ids contradict it."""
         for each in by_name[_name_key(listed[index].name)]:
             if each.player not in used and not _contradict(all_ids[index], _comparable(each.cells)):
                 yield each
@@ -144,7 +145,9 @@ def _is_reserved(name: str) -> bool:
 
 
 def _shortened(name: str, length: int) -> str:
-    """Middle names become initials and then go, and only then is the end cut off."""
+    """Fit a name to `length`: shorten middle names to initials, then drop them, then
+    cut the end.
+    """
     words = name.split()
     for index in range(1, len(words) - 1):
         if len(" ".join(words)) > length and len(words[index]) > 2:

@@ -1,4 +1,4 @@
-"""A student as the teacher's sheet lists them. It crosses the operator's socket."""
+"""A student as the teacher's sheet lists them, in the form sent over the operator's socket."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ MAX_STUDENTS = 5000
 
 
 class ListedStudent(Struct, frozen=True, omit_defaults=True):
-    # Given name first, and of any length.
+    # The given name comes first. It is not yet shortened to the limit on names.
     name: str
     section: str = ""
     # The cells that say who this is, under their headings: names, ids and section.

@@ -29,7 +29,10 @@ class MarksWanted(NamedTuple):
 def read_marks(
     students: Students, attendance: AttendanceRecords, wanted: MarksWanted
 ) -> list[Plain]:
-    """Blocks. Each row has the FIELDS, a `section`, and under `roster` the student's own cells."""
+    """Read the marks from the database, which blocks.
+
+    Each row has the FIELDS, a `section`, and under `roster` the cells from the teacher's sheet.
+    """
     roster = students.roster()
     totals = attendance.totals(wanted.first_day, wanted.last_day)
     if not roster.closed:
@@ -38,7 +41,8 @@ def read_marks(
         in_period = {each.name: [each] for each in totals}
         names = sorted((each.name for each in attendance.totals()), key=caseless_key)
         return [_row(name, "", {}, in_period.get(name, [])) for name in names]
-    # The co-op game keeps the spelling that it saw first, of names that look the same.
+    # Names are matched by key, since the co-op game keeps the first of several look-alike
+    # spellings.
     by_name = defaultdict(list)
     for each in totals:
         by_name[name_key(each.name)].append(each)

@@ -20,17 +20,17 @@ MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_UNPACKED_BYTES = 8 * MAX_FILE_BYTES
 # Empty rows count too, and a formatted sheet may have a million of them.
 MAX_ROWS = 50_000
-# Only grades lie further to the right.
+# In a gradebook, the columns beyond these hold only grades.
 COLUMNS_READ = 100
 
-# Moodle offers the colon.
+# The colon is here because Moodle offers it for exports.
 SEPARATORS = ",;\t|:"
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class SheetRow(NamedTuple):
-    # As an editor or a spreadsheet numbers it.
+    # The row's number as an editor or a spreadsheet shows it.
     number: int
     # Trimmed, and without the empty ones at the end.
     cells: list[str]
