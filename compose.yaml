@@ -1,7 +1,7 @@
 # nginx and one server or, with the profile "cluster" in .env, two nodes, PostgreSQL and Redis.
 
 x-behind-nginx: &behind-nginx
-  # Port 8080 is published only through nginx, which replaces X-Forwarded-For.
+  # Any peer can be trusted: only nginx can reach the web port, and it replaces X-Forwarded-For.
   BATTLESHIP_TRUSTED_PROXY: 0.0.0.0/0
 
 x-server: &server
@@ -66,7 +66,7 @@ services:
     <<: [*server, *node]
     environment:
       <<: [*behind-nginx, *shared-lobby]
-      # And no co-op port: there is one such game, on node1.
+      # This node has only a web listener, since the one co-op game runs on node1.
       BATTLESHIP_WEB: "8080"
 
   postgres:
@@ -79,7 +79,7 @@ services:
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP, since a first start runs a temporary server on the Unix socket alone.
+      # The check goes over TCP, since a first start runs a temporary server on the Unix socket alone.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=battleship]
       interval: 2s
       retries: 30
@@ -88,7 +88,7 @@ services:
     image: redis:7-alpine
     profiles: [cluster]
     restart: unless-stopped
-    # It only carries messages.
+    # Redis only carries messages between the nodes, so it need not save anything.
     command: [redis-server, --save, ""]
 
 volumes:

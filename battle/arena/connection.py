@@ -23,11 +23,13 @@ from battle.arena.online import OnlineBot, Setback
 from battle.common.refusal import Refusal
 from battle.wire.envelopes import JSON
 
-# Soon enough to keep a seat, and spread so that a whole class does not return at one instant.
+# The pause before reconnecting is short enough to keep a seat. It is drawn from this range so that
+# a whole class does not come back at the same instant.
 PAUSE_SECONDS = (0.5, 1.5)
-# On Windows, Ctrl-C does not end a wait, so it is noticed only between two.
+# On Windows, Ctrl-C does not interrupt a wait, so we wake this often to notice it.
 _WAKE_SECONDS = 0.5
-# What may pile up while the bot thinks. Past it, the server's pings go unanswered.
+# This many messages may pile up while the bot thinks. Beyond that the library stops reading, and
+# the server's pings go unanswered.
 _MOST_UNREAD_MESSAGES = 1024
 _PROXY_HINT = " A proxy is set here: to go past it, put the server's name in no_proxy."
 _SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
@@ -40,12 +42,14 @@ class Destination(NamedTuple):
 
 
 def read_url(typed: str) -> Destination:
-    """The server's page, its WebSocket or a tournament's link, with or without a scheme."""
+    """Read the address of a server's page, its WebSocket or a tournament. The scheme is
+    optional.
+    """
     text = typed.strip()
     with suppress(ValueError):
         url = urlsplit(text if "://" in text else f"http://{text}")
         path = _PATH.fullmatch(url.path)
-        # Reading the port checks it.
+        # `url.port` raises ValueError if the port is not a valid number.
         if path and url.scheme in _SCHEMES and url.hostname and " " not in text and url.port != 0:
             server = f"{_SCHEMES[url.scheme]}://{url.netloc.lower()}{path['prefix']}"
             return Destination(f"{server}/ws", path["tournament"])
@@ -55,7 +59,7 @@ def read_url(typed: str) -> Destination:
 def stay_connected(
     bot: OnlineBot, url: str, tls: ssl.SSLContext | None, say: Callable[[str], None]
 ) -> None:
-    """Until the bot is done. A server that has been reached once is tried again for ever."""
+    """Play until the bot is done. Once the server has been reached, reconnect for ever."""
     has_connected = is_cut_off = False
     # A proxy that the environment names cannot reach this machine's own server.
     proxy: Literal[True] | None = None if _is_local(urlsplit(url).hostname or "") else True
@@ -73,7 +77,8 @@ def stay_connected(
                 has_connected, is_cut_off = True, False
                 _converse(bot, socket)
         except BrokenPipeError:
-            # Our own output. The socket's troubles come as the library's exceptions.
+            # This is our own stdout closing. The socket's failures come as the library's
+            # exceptions.
             raise
         except (OSError, UnicodeError, WebSocketException, Setback) as trouble:
             why = _reason(trouble)

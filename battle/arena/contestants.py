@@ -20,7 +20,7 @@ BASELINE = "baseline"
 
 class Contestant(Protocol):
     def fleet(self, own: Waters) -> Fleet | None:
-        """None asks for a random one."""
+        """Place a fleet, or return None to be dealt a random one."""
 
     def shot(self, enemy: Waters) -> Square: ...
 

@@ -20,8 +20,9 @@ from battle.rules.fleet.fleets import RULE_SETS
 from battle.rules.gomoku.board import RULES_NAME as GOMOKU
 from battle.rules.gomoku.board import GomokuBoard
 
-# A pair's games are shared out in sittings, each with programs that start afresh. Their number does
-# not depend on the machine, so a program that seeds itself plays the same games on any.
+# A pair's games are split into sittings, each of which starts the programs afresh. The number of
+# sittings does not depend on the cores, so a program that seeds itself plays the same games on any
+# machine.
 FEWEST_SITTINGS = 16
 
 
@@ -102,7 +103,8 @@ def _play_game(league: League, pair: int, game: int, running: dict[int, Bot]) ->
         else:
             running[player] = running.get(player) or Bot(entrant)
             seats.append(Written(running[player], league.move_ms, match))
-    # Two games in a row have the same luck, with the seats changed over.
+    # Each two games in a row draw the same random numbers with the seats swapped, so luck evens
+    # out.
     luck = Random(f"{league.seed} {game // 2}")
     try:
         winner = (

@@ -6,7 +6,7 @@ from io import BufferedIOBase
 
 from battle.common.text import printable
 
-# The longest honest line names a folder or places a fleet. The rest of a longer one is dropped.
+# No valid line is longer, even one that names a folder or places a fleet. The excess is dropped.
 LONGEST_LINE = 4096
 _LONGEST_QUOTE = 60
 _LINE_END = re.compile(rb"[\r\n]")

@@ -26,7 +26,10 @@ def name_in(command: str) -> str:
 
 
 def own_name(command: str, say: Callable[[str], None]) -> str:
-    """A class's programs are often all my_bot.py, and each must still be a player of its own."""
+    """Choose a name that no other program on this machine has used.
+
+    A class's programs are often all called my_bot.py, and each must still be a separate player.
+    """
     program, usual = _program_in(command), name_in(command)
     name = next(
         each
@@ -39,7 +42,10 @@ def own_name(command: str, say: Callable[[str], None]) -> str:
 
 
 def _program_in(command: str) -> Path:
-    """The last file that the command names. Without one, as for `gradle run`, where it is run."""
+    """A path that identifies the program: the last existing file that the command names.
+
+    If it names none, as with `gradle run`, the path is based on the working directory.
+    """
     found = Path(name_in(command))
     with suppress(ValueError):
         found = next(map(Path, filter(os.path.exists, reversed(split_command(command)))), found)

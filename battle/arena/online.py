@@ -19,7 +19,8 @@ from battle.rules.fleet.dealing import deal
 from battle.rules.fleet.fleets import rule_set
 from battle.wire.envelopes import Plain
 
-# The room changed while our message was on its way, and its news follows.
+# These errors mean that the room changed while our message was on its way. They can be ignored,
+# since the room's new state follows.
 _OVERTAKEN = {"stale_move", "not_your_turn", "wrong_phase", "already_seated", "not_seated"}
 _PASSING = {
     "busy",
@@ -33,7 +34,7 @@ _PASSING = {
 
 
 class Setback(Exception):
-    """A new connection mends it, since that is told the whole room again."""
+    """A passing error. Reconnecting mends it, since a new connection is sent the whole room."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class BotPlan:
     next_game: Plain
     tournament: str | None = None
     games: int | None = None
-    # Whether `name` also replaces the name of a player whom the token already stands for.
+    # Whether to rename the player to `name` if the token stands for a player with another name.
     renames: bool = False
 
 
@@ -62,7 +63,8 @@ class OnlineBot:
         self._tournament_phase: str | None = None
         self._games_played = 0
         self._running_match: str | None = None
-        # A room also comes for chat, for spectators and for the other's deployment.
+        # The turn that we last answered. A room is sent again for chat, for spectators and for the
+        # opponent's deployment, and none of those must cause a second move.
         self._answered: tuple[str, int | str] | None = None
 
     @property
@@ -85,7 +87,8 @@ class OnlineBot:
             case {"room": {"snapshot": True}}:
                 self._awaits_room = False
                 if not self._has_asked:
-                    # An earlier run waited there, perhaps for another kind of game.
+                    # An earlier run of the bot was waiting in this room, perhaps for another kind
+                    # of game.
                     yield {"leave": {}}
             case {"left": {"reason": reason}}:
                 self._running_match = None
@@ -116,7 +119,8 @@ class OnlineBot:
             self._running_match = None
             yield from self._ask_for_game()
         if self._plan.tournament:
-            # A bot has no other way to leave a tournament that an earlier run entered.
+            # Joining also withdraws the bot from any tournament that an earlier run entered, which
+            # it has no other way to leave.
             yield {"tournament": {"id": self._plan.tournament, "withdrawAndJoin": {}}}
 
     def _ask_for_game(self) -> Iterator[Plain]:
@@ -138,7 +142,7 @@ class OnlineBot:
 
     def _move(self, rules_name: str, match: Plain, seat: int) -> Plain:
         time_left_ms = match["timeLeftMs"]
-        # The server deals with a late move. Only a bot that is later still counts as hung.
+        # The server deals with a late move, so we only call the bot hung well after its time is up.
         seconds = time_left_ms / 1000 + PATIENCE_SECONDS
         if "gomoku" in match:
             colours = "bw" if seat == match["first"] else "wb"

@@ -1,4 +1,4 @@
-"""A program that is told lines and answers in lines. Its stderr is ours."""
+"""Talks to another program in lines, over its stdin and stdout. It shares our stderr."""
 
 import subprocess
 from collections.abc import Callable
@@ -14,12 +14,13 @@ from battle.common.processes import ProcessTree
 # Time for a program to start, or to be compiled, on a busy machine.
 PATIENCE_SECONDS = 10.0
 _SECONDS_TO_LEAVE = 1
-# A program that is this far ahead of our questions has gone wrong, and must fill no memory.
+# A program that is this many lines ahead of our questions has gone wrong. Further lines are
+# dropped, so that it cannot fill our memory.
 MOST_UNREAD_LINES = 1000
 
 
 def patience_for(move_ms: int) -> float:
-    """The seconds after which the arena calls a program hung. To be slow is no fault there."""
+    """The seconds after which the arena calls a program hung. Being merely slow is allowed."""
     return PATIENCE_SECONDS + 10 * move_ms / 1000
 
 
@@ -41,7 +42,7 @@ class Program:
 
     @property
     def has_spoken(self) -> bool:
-        """Whether `next_line` would end at once."""
+        """Whether `next_line` would return or raise without waiting."""
         return not self._lines.empty()
 
     def tell(self, text: bytes) -> None:

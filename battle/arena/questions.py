@@ -14,7 +14,7 @@ from battle.rules.gomoku.board import RULES_NAME as GOMOKU
 from battle.rules.gomoku.board import SIZE
 from battle.rules.squares import ROW_LETTERS, Square
 
-# Raised only by a change that would break a bot. New fields are no such change.
+# This is raised only for a change that would break a bot, which a new field does not.
 VERSION = 1
 FREE, OWN_STONE, ENEMY_STONE = ".xo"
 STDERR_HINT = "Only moves go to stdout: print anything else to stderr."
@@ -36,7 +36,7 @@ class Question(msgspec.Struct, kw_only=True, rename="camel"):
         return msgspec.json.encode(self) + b"\n"
 
     def drawing(self) -> list[str]:
-        """Under the labels that people read, and beside the numbers that a bot prints."""
+        """The board, with the labels that people read and the numbers that a bot prints."""
         columns = range(len(self.board))
         return [
             "    " + "".join(f"{column + 1:>3}" for column in columns),
@@ -56,7 +56,7 @@ def duel_question(
     match: str,
     time_left_ms: int,
 ) -> Question:
-    """`sunk` holds positions in the fleet."""
+    """A question about a Battleship board. `sunk` holds indexes into the rule set's fleet."""
     afloat = [length for ship, length in enumerate(rules.lengths) if ship not in sunk]
     return Question(
         ask=ask,
@@ -89,7 +89,7 @@ class _Placement(_SquareAnswer, forbid_unknown_fields=True):
 
 
 class _FleetAnswer(msgspec.Struct, forbid_unknown_fields=True):
-    """A square is allowed and means nothing, so that a bot need not know of deployment."""
+    """A row and column are allowed and ignored, so that a bot which only fires still works."""
 
     ships: list[_Placement] | None = None
     row: int = 0
@@ -107,7 +107,7 @@ def read_square(question: Question, line: str) -> Square:
 
 
 def read_fleet(question: Question, line: str) -> Fleet | None:
-    """None asks for a random one."""
+    """The fleet that the bot placed, or None if it wants a random one."""
     placements = _decode(line, _FleetAnswer, '{"ships": [...]} or {}').ships
     if placements is None:
         return None

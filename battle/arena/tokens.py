@@ -12,7 +12,7 @@ import msgspec
 from battle.common.refusal import Refusal
 from battle.common.text import decode_text
 
-# Thousands of servers' worth.
+# This is enough for the tokens of thousands of servers.
 MAX_FILE_BYTES = 1 << 20
 
 
@@ -37,7 +37,9 @@ class TokenFile:
             self.token = token
 
     def claim(self, program: str) -> bool:
-        """Whether this file is that program's, as it becomes if no other came first."""
+        """Claim the file for `program` unless another has it. Returns whether `program`
+        has it now.
+        """
         with suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # Of two programs that start together, only one can create the file.

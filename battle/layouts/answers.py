@@ -13,7 +13,7 @@ from battle.rules.fleet.fleets import Fleet, RuleSet, Ship
 from battle.rules.fleet.legality import reasons_against
 
 DEFAULT_RULES = "russian"
-# One for each ship of the largest fleet, and one for each that it lacks.
+# This allows a reason for each ship of the largest fleet, and one for each ship that is missing.
 MAX_REASONS = 20
 
 
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 
 
 def generate(rules: RuleSet, seed: str | None) -> Fleet:
-    """Smallest ship first."""
+    """Deal a fleet, smallest ship first. The same seed always gives the same fleet."""
     return deal(rules, Random((seed or "").strip() or None))[::-1]
 
 

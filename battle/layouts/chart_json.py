@@ -12,7 +12,7 @@ _MARKS = ("misses", "hits", "icebergs", "mines")
 
 
 def read_chart(text: str) -> Chart:
-    """A chart that is sound on its face. Whether a fleet fits it takes a search to tell."""
+    """Read a chart and check what is easy to check. Only a search can tell whether a fleet fits."""
     given = read_object(text, ("rules", "sunk", *_MARKS))
     if not isinstance(given.get("rules"), str):
         raise _bad('Name the rule set, as in "rules": "classic".')

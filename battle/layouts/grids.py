@@ -10,12 +10,15 @@ from battle.rules.fleet.placements import Placement, placement_by_ship
 
 
 def readings(rules: RuleSet, covered: int) -> list[Fleet]:
-    """One reading, legal if any is, or two if several are. Ships come by column and then row."""
+    """The fleets that the covered squares could be, with their ships by column and then row.
+
+    Returns two if several legal fleets fit. Otherwise it returns one, which is legal if any is.
+    """
     legal = []
     if rules.may_touch and covered.bit_count() == sum(rules.lengths):
         legal = list(islice(_tilings(covered, rules.lengths), 2))
-    # Ships that may not touch can only be the longest runs. Elsewhere those make the best
-    # account of what is wrong.
+    # If ships may not touch, the longest runs are the only reading. If they may, and no legal
+    # reading exists, the longest runs explain best what is wrong.
     return [_by_column(ships) for ships in legal or [tuple(_longest_runs(covered))]]
 
 
@@ -38,7 +41,8 @@ def _tilings(covered: int, lengths: tuple[int, ...]) -> Iterator[Fleet]:
 def _longest_runs(covered: int) -> Iterator[Ship]:
     while covered:
         first = covered & -covered
-        # Only its row and column bear on a run, so the same few questions come up again and again.
+        # A run depends only on its first square's row and column. Masking out the rest lets the
+        # cache answer most calls.
         longest = _longest_run(covered & _across_and_down(first))
         yield longest.ship
         covered ^= longest.hull
@@ -56,7 +60,9 @@ def _across_and_down(first: int) -> int:
 
 
 def _fits_at_first_square(covered: int) -> list[Placement]:
-    """In reading order, the first covered square can only be a ship's first end."""
+    """The ships that fit at the first covered square, which can only be a ship's top or
+    left end.
+    """
     fitting = []
     for ever_longer in _placements_from((covered & -covered).bit_length() - 1):
         for placement in ever_longer:
@@ -68,7 +74,7 @@ def _fits_at_first_square(covered: int) -> list[Placement]:
 
 @cache
 def _placements_from(first: int) -> list[list[Placement]]:
-    """Those that run across, and those that run down."""
+    """The placements that begin at a square: a list running across, and a list running down."""
     starting = [
         placement for ship, placement in placement_by_ship().items() if ship.first == SQUARES[first]
     ]

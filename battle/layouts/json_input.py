@@ -7,7 +7,7 @@ from typing import Any
 from battle.common.refusal import Refusal
 from battle.rules.squares import Square
 
-# Each square of the board twice over.
+# This is enough to list every square of the board twice.
 MAX_LIST_LENGTH = 200
 
 

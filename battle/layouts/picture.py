@@ -8,7 +8,7 @@ CELL_PIXELS = 16
 
 
 def picture(fleet: Fleet) -> bytes:
-    # A server that is never asked for a picture is spared Pillow's memory.
+    # Pillow is imported late, so a server that is never asked for a picture saves its memory.
     from PIL import Image
 
     cells = Image.new("RGB", (SIDE, SIDE), "navy")

@@ -29,7 +29,11 @@ _BITS = str.maketrans({WATER: "0", WATER.upper(): "0", HULL: "1"})
 
 
 class Layout(NamedTuple):
-    """`readings` has a second fleet if a grid is ambiguous. `place_of` is as in "line 3"."""
+    """A layout as it was read.
+
+    `readings` has a second fleet if a grid is ambiguous. `place_of` tells where in the input a
+    fault is, such as "line 3".
+    """
 
     readings: list[Fleet]
     place_of: Callable[[Reason], str]

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 class TurnClock(Struct, frozen=True, gc=False):
     allowed: int
-    # As it was at `running_since`, or as it stands if that is None.
+    # The seconds that were left at `running_since`, or that are left now if the clock is stopped.
     left: float
     running_since: float | None = None
 

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from math import exp, log, pi, sqrt
 from typing import NamedTuple
 
-# Until then a player is provisional. One evening's Swiss is enough, and one day's opponent is not.
+# A player is provisional until they have this many rated matches. One evening's Swiss is enough,
+# but a day against a single opponent is not.
 MATCHES_TO_RANK = 5
-# Two friends, or two tabs, could otherwise feed one rating all day.
+# Only this many matches a day between the same two players are rated. Otherwise two friends, or two
+# tabs, could feed one rating all day.
 MATCHES_PER_PAIR = 3
-# With one match to a period, upsets staged on purpose would raise it, and the stakes, without end.
+# Volatility is capped because every match is a rating period. Upsets staged on purpose could
+# otherwise raise it without end, and with it the points at stake.
 MAX_VOLATILITY = 0.1
 
 # How fast the volatility may change. Glickman suggests 0.3 to 1.2.
@@ -27,13 +30,13 @@ NEWCOMER = Rating()
 
 
 def rested(rating: Rating, periods: int) -> Rating:
-    """Less certain after periods with no game, but never less than a newcomer's."""
+    """Grow the deviation for periods with no game, but never beyond a newcomer's."""
     deviation = sqrt(rating.deviation**2 + periods * (rating.volatility * _SCALE) ** 2)
     return rating._replace(deviation=min(deviation, NEWCOMER.deviation))
 
 
 def rated(own: Rating, games: Sequence[tuple[Rating, float]]) -> Rating:
-    """After one period. Each game is an opponent and a score: 1, 0.5 or 0."""
+    """The rating after one period. Each game is an opponent and a score of 1, 0.5 or 0."""
     phi = own.deviation / _SCALE
     information = surprise = 0.0
     for opponent, score in games:
@@ -47,7 +50,7 @@ def rated(own: Rating, games: Sequence[tuple[Rating, float]]) -> Rating:
 
 
 def _volatility(sigma: float, phi: float, v: float, delta: float) -> float:
-    """The root of f, by the Illinois algorithm."""
+    """The new volatility, from the root of Glickman's f, found by the Illinois algorithm."""
     start, excess = log(sigma**2), delta**2 - phi**2 - v
 
     def f(x: float) -> float:

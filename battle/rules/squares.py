@@ -7,7 +7,7 @@ ROW_LETTERS = ascii_uppercase
 
 
 class Square(NamedTuple):
-    """Both count from 0, from the top left."""
+    """A row and a column, both counted from 0 at the top left."""
 
     row: int
     column: int

@@ -21,7 +21,7 @@ MAX_COMPLAINT_LENGTH = 200
 # Which field of ClientMessage is set, and its message. A move is plain data, as games read it.
 Request = tuple[str, Any]
 
-# Anything else takes the general way, which knows protobuf's ranges and defaults.
+# Numbers outside these ranges are left to json_format, which knows protobuf's limits and defaults.
 _Coordinate = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 _State = Annotated[int, msgspec.Meta(gt=0, lt=2**32)]
 
@@ -42,7 +42,10 @@ class _Move(_Exact):
 
 
 class _Common(_Exact, rename="camel"):
-    """The fast path for what crowds send: json_format would take a fifth of a move's time."""
+    """The messages that are sent most, which msgspec reads directly.
+
+    Reading them with json_format would take a fifth of the time that a move takes.
+    """
 
     move: _Move | msgspec.UnsetType = msgspec.UNSET
     ping: _Exact | msgspec.UnsetType = msgspec.UNSET
@@ -53,7 +56,7 @@ _read_common = msgspec.json.Decoder(_Common).decode
 
 
 def as_plain(message: Message) -> Plain:
-    """Only the fields that are set."""
+    """The message as plain data, with only the fields that are set."""
     plain = {}
     for field, value in message.ListFields():
         if field.message_type is None:
@@ -115,7 +118,10 @@ def read_any_json(payload: bytes) -> pb.ClientMessage:
 
 
 def _check_shape(document: dict[str, Any], descriptor: Any) -> None:
-    """json_format takes "" and [] for an empty message, so `{"resign": ""}` would resign."""
+    """Refuse unknown fields, and anything but an object where a message belongs.
+
+    json_format takes "" and [] for an empty message, so `{"resign": ""}` would resign.
+    """
     fields = _fields_by_key(descriptor)
     for key, value in document.items():
         if (field := fields.get(key)) is None:

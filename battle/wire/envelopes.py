@@ -16,7 +16,10 @@ Plain = dict[str, Any]
 
 
 def _with_json_names(message: Any) -> Any:
-    """A twin of a generated class, the same on the wire, whose constructor takes plain data."""
+    """A copy of a generated class whose fields have their JSON names.
+
+    It encodes to the same bytes, and its constructor takes a `Plain` message as it is.
+    """
     file = descriptor_pb2.FileDescriptorProto.FromString(message.DESCRIPTOR.file.serialized_pb)
     for twin in file.message_type:
         fields = message.DESCRIPTOR.file.message_types_by_name[twin.name].fields_by_name
@@ -42,7 +45,10 @@ class Source(Protocol):
 
 
 class Envelope:
-    """A message, never changed, that is encoded once in each subprotocol however many get it."""
+    """A message that is encoded once for each subprotocol, however many connections get it.
+
+    The encodings are cached, so the message must not change after it is first sent.
+    """
 
     __slots__ = ("_binary", "_text", "message", "source")
 

@@ -18,7 +18,7 @@ def varint(number: int) -> bytes:
 
 
 def field_tag(holder: type[Message], name: str) -> bytes:
-    """Of a string, a message or a packed list."""
+    """The encoded tag of a length-delimited field: a string, a message or a packed list."""
     return varint(holder.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED)
 
 

@@ -31,9 +31,10 @@ class FramedProtocol(Protocol):
         raise NotImplementedError
 
     def frame_refused(self, refusal: Refusal, onward: bytes) -> bool:
-        """`frame_received` raised. `onward` is all that has come, from that frame's length on.
+        """Called when `frame_received` raises a Refusal.
 
-        Return True to skip all of it, and not that frame alone.
+        `onward` is everything received, starting at that frame's length. Return True to skip all of
+        it, or False to skip only that frame.
         """
         raise refusal
 
@@ -42,14 +43,14 @@ class FramedProtocol(Protocol):
         raise NotImplementedError
 
     def length_refused(self, reason: str, onward: bytes) -> None:
-        """`framing_failed`, for whoever wants to see the bytes."""
+        """Calls `framing_failed`. Override this one instead to see the bytes that caused it."""
         self.framing_failed(reason)
 
     def between_frames(self) -> None:
-        """More bytes came right behind the frame just delivered."""
+        """Called after a frame is delivered, if more bytes arrived right behind it."""
 
     def frame_incomplete(self, begun: bytes) -> None:
-        """What has come so far ends in the middle of a frame."""
+        """Called when the bytes received so far end in the middle of a frame."""
 
     def hold_frames(self) -> None:
         """Deliver nothing until a matching `release_frames`. Holds nest."""
@@ -99,7 +100,10 @@ class FramedProtocol(Protocol):
             self._read_unless_held()
 
     def _long_length(self, data: bytes, start: int) -> tuple[int, int]:
-        """The declared size and where the body starts: past the end, if the length is cut off."""
+        """Read a length of several bytes. Returns the size and the offset of the body.
+
+        If the length itself is incomplete, the offset is past the end of `data`.
+        """
         size = 0
         prefix = data[start : start + MAX_LENGTH_BYTES]
         for index, byte in enumerate(prefix):
@@ -118,7 +122,8 @@ class FramedProtocol(Protocol):
         self.length_refused(reason, onward)
 
     def _read_unless_held(self) -> None:
-        # While frames are held, the kernel's buffer and the peer do the waiting, not our memory.
+        # While frames are held we stop reading, so that further input waits in the kernel's buffer
+        # and at the peer, and not in our memory.
         held = self._holds > 0
         if held != self._reading_paused:
             self._reading_paused = held

@@ -22,7 +22,8 @@ from zope.interface import implementer
 
 # A peer with this much unsent has stalled. It is also where Twisted pauses a producer.
 BACKLOG_PAUSE_BYTES = 64 * 1024
-# Room for the longest leaderboard and for the pushes of a whole game on the largest board.
+# A peer with more than this unsent is dropped. The longest leaderboard fits, and so do the pushes
+# of a whole game on the largest board.
 MAX_BACKLOG_BYTES = 1024 * 1024
 
 _CLOSED = Failure(ConnectionDone())
@@ -59,7 +60,7 @@ class Sender:
 
     @staticmethod
     def send_to_all(senders: Iterable["Sender"], data: bytes, but: "Sender | None" = None) -> None:
-        """One loop with no call of ours in it, since it may run ten thousand times."""
+        """Send to all but one. The loop calls none of our functions, as it may run 10,000 times."""
         size = len(data)
         for sender in senders:
             if sender is but:
@@ -68,7 +69,7 @@ class Sender:
             try:
                 sent = 0 if send_now is None or sender._backlog else send_now(data)
             except OSError:
-                # Full or broken: the transport knows what to do about either.
+                # The socket is full or broken. The transport knows how to deal with either.
                 sent = 0
             if sent != size:
                 sender._queue(data[sent:])
@@ -99,7 +100,8 @@ class Sender:
         if direct and linger:
             self._transport.loseWriteConnection()
         elif direct and not self._backlog:
-            # Not at once, because the protocol that asks is still in the middle of a request.
+            # The close is put off until the next pass, because the calling protocol is still in the
+            # middle of a request.
             self._transport.reactor.callLater(0, self._transport.connectionLost, _CLOSED)
         else:
             self._transport.loseConnection()
@@ -125,7 +127,10 @@ class Sender:
 
 
 class TappedSender(Sender):
-    """Shows `tap` all that is sent. It queues everything, since the fast path calls nobody."""
+    """A Sender that also shows `tap` everything sent.
+
+    It queues all data, since the fast path has no hook at which to call the tap.
+    """
 
     __slots__ = ("_tap",)
 

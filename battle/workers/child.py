@@ -34,19 +34,22 @@ def serve(niceness: int) -> None:
 
 
 def _read_jobs(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
-    """The pipe closes however the daemon dies. A thread notices that even in mid-search."""
+    """Queue the jobs, and exit when the pipe closes, as it does however the daemon dies.
+
+    This runs in a thread, so that the worker notices even in the middle of a search.
+    """
     while len(header := source.read(_LENGTH.size)) == _LENGTH.size:
         jobs.put(source.read(*_LENGTH.unpack(header)))
     os._exit(0)
 
 
 def _outcome_of(job: bytes, priority: int) -> bytes:
-    """A result and an error, of which one is None."""
+    """Run a job, and return a pickled (result, error) in which one of the two is None."""
     began = monotonic()
     try:
         function, arguments, seconds = pickle.loads(job)
-        # Only now that the function's modules are loaded: on a busy machine, a nice process can
-        # take a whole turn just to start.
+        # Lower our priority only after unpickling has imported the function's modules. On a busy
+        # machine, a low-priority process could spend a whole turn on the imports.
         with suppress(PermissionError):
             os.setpriority(os.PRIO_PROCESS, 0, priority)
         if seconds is not None:

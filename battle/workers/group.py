@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 from battle.common.refusal import Refusal
 from battle.workers.process import Worker, WorkerLost
 
-# However long the queue, a search gets enough time to see what is under its nose.
+# However long the queue is, a search gets enough time to see an immediate win or threat.
 MIN_SEARCH_SECONDS = 0.05
 # A job that is this late is stuck, even on a machine that gives the worker next to no time.
 STUCK_SECONDS = 30
@@ -87,7 +87,9 @@ class WorkerGroup:
         outcome.addBoth(self._finish, worker, watchdog)
 
     def _time_for(self, job: _Job) -> float | None:
-        """As long as it can have, if every job behind it is to get the same and end when due."""
+        """The most time that a search can have if all those queued get the same and end
+        when due.
+        """
         if job.seconds is None:
             return None
         now = self._clock.seconds()

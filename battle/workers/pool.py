@@ -26,13 +26,13 @@ class WorkerLimits:
 
 
 class Lane(Enum):
-    """A worker's niceness, and how many jobs may wait for each worker."""
+    """A kind of job. Its value is its workers' niceness, and how many jobs may wait per worker."""
 
     # Moves of a few milliseconds that a player waits for. A full queue is half a second's work.
     QUICK = (4, 150)
     # A full queue, at the shortest search, is two seconds' work: inside the shortest turn.
     SEARCH = (10, 40)
-    # Nobody's clock is running.
+    # Jobs for which no player's clock is running.
     BACKGROUND = (13, 64)
 
     def __init__(self, niceness: int, max_waiting: int) -> None:

@@ -33,7 +33,8 @@ class Worker(Int32StringReceiver):
         self._outcome: Deferred[Any] | None = None
 
     def start(self, reactor: IReactorProcess, niceness: int) -> None:
-        # A fresh interpreter with three pipes, so it holds none of our sockets or locks.
+        # The worker is a fresh interpreter with only three pipes, so it holds none of our sockets
+        # or locks.
         command = [sys.executable, "-P", "-m", "battle.workers.child", str(niceness)]
         environment = {**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)}
         endpoint = ProcessEndpoint(reactor, sys.executable, command, environment)

@@ -19,9 +19,10 @@ _CONTINUOUS = 2
 # Kept back from each move's time for the pipes, the scheduler and the garbage collector.
 _SPARE_SHARE = 0.1
 _SPARE_MS = 50
-# A move may take one part in this many of what is left for the match.
+# A move may take at most the time left for the match divided by this.
 _MOVES_TO_PLAN_FOR = 20
-# What the bot searches without a look at the clock must fit into the time on a slow machine too.
+# The bot searches some positions without looking at the clock. These set how many, low enough to
+# fit in the move's time on a slow machine too.
 _POSITIONS_PER_MS = 5
 _FEWEST_POSITIONS = 100
 
@@ -147,12 +148,16 @@ def _check_free(point: Square, stones: dict[Square, int], size: int) -> None:
 
 
 def _until_done(lines: Iterator[str]) -> list[str] | None:
-    """Read as far as DONE whatever is wrong, so that a board gets one answer. None if cut short."""
+    """The lines up to DONE, or None if the input ends first.
+
+    All of them are read before any is checked, so that a bad board gets one answer and not many.
+    """
     listed: list[str] = []
     for line in lines:
         if line.upper() == "DONE":
             return listed
-        # With one line more than the largest board has points, one of them is sure to be refused.
+        # Keeping one line more than the largest board has points is enough to get the board
+        # refused.
         if len(listed) <= LARGEST_SIZE**2:
             listed.append(line)
     return None

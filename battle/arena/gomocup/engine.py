@@ -13,7 +13,7 @@ from battle.rules.squares import Square
 
 @contextmanager
 def running_engine(command: str, move_ms: int) -> Iterator[Callable[[GomokuBoard], Square]]:
-    """One process for one game, so that nothing carries over to the next."""
+    """Start an engine for one game only, so that nothing carries over to the next."""
     with closing(_Engine(Program(command, _is_remark), move_ms)) as engine:
         engine.start()
         yield engine.move

@@ -10,13 +10,13 @@ _NUMBER = re.compile(r"\s*[-+]?[0-9]{1,20}\s*")
 
 
 def split_command(line: str) -> tuple[str, str]:
-    """The first word in capitals, and the rest."""
+    """Split a line into its first word, in capitals, and the rest."""
     word, *rest = line.split(maxsplit=1) or [""]
     return word.upper(), "".join(rest)
 
 
 def read_numbers(text: str, shape: str) -> list[int]:
-    """As many numbers as `shape`, such as "X,Y", has parts."""
+    """Read as many comma-separated numbers as `shape`, such as "X,Y", has parts."""
     parts = text.split(",")
     if len(parts) != len(shape.split(",")) or not all(map(_NUMBER.fullmatch, parts)):
         raise Refusal("bad_numbers", f"Expected {shape}, not {quoted(text)}.")

@@ -7,13 +7,15 @@ from battle.rules.fleet.chart import Chart
 from battle.rules.fleet.fleets import SIDE, SQUARES
 from battle.rules.squares import Square
 
-# The second is for the rare position so tight that the first finds no fleet.
+# The larger sample is for the rare position so tight that the smaller one finds no fleet.
 SAMPLE_SIZES = (1500, 12_000)
 _DECIMALS = 6
 
 
 def advise(chart: Chart) -> tuple[Square, list[list[float]]]:
-    """The likeliest square, and each square's chance by row. A chart always gets the same."""
+    """The likeliest square, and every square's chance by row. The same chart gives the
+    same answer.
+    """
     # The daemon imports this module only to name the function to a worker, and needs no NumPy.
     from battle.bots.fleet.posterior import placement_chances
     from battle.bots.fleet.tables import Candidates

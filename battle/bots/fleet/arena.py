@@ -24,7 +24,9 @@ def shots_to_win(rules: RuleSet, level: str, rng: Random) -> int:
 
 
 def shots_to_sink(waters: Waters, aim: Callable[[], Square]) -> int:
-    """Every shot counts, whether or not a duel would let the bot fire again."""
+    """Count the shots that sink the fleet, including those that a duel would grant as
+    extra turns.
+    """
     shots = 0
     while len(waters.sunk) < len(waters.fleet):
         target = aim()

@@ -15,7 +15,7 @@ _Covers = dict[int, float]
 
 
 def estimated_chances(candidates: Candidates) -> Array:
-    """For a position that some fleet fits."""
+    """Estimate each placement's chance. Some fleet must fit the position."""
     weights = candidates.possible.astype(np.float32)
     # Where ships may touch, clashes only move a little of the chance from the middle to the edge.
     # Leaving it in the middle plays better, by about 0.2 shots on classic.

@@ -11,7 +11,7 @@ _STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
 def choose_shot(level: str, chart: Chart, rng: Random) -> Square:
-    """An unopened square. `hard` takes milliseconds, so a server asks a worker."""
+    """Choose an unopened square. `hard` takes milliseconds, so the server runs it in a worker."""
     return _SHOT_OF_LEVEL[level](chart, rng)
 
 
@@ -39,7 +39,7 @@ def _medium(chart: Chart, rng: Random) -> Square:
 
 
 def _hard(chart: Chart, rng: Random) -> Square:
-    # Only the process that plays this level pays for NumPy, and the daemon does not.
+    # This is imported late, so that only the worker that plays this level loads NumPy.
     from battle.bots.fleet.hard import hard_shot
 
     return hard_shot(chart, rng)

@@ -20,13 +20,13 @@ _STRIDES = np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29]) % 1
 
 
 class _Unlucky(Exception):
-    """No fleet was found, but some were never looked at."""
+    """No fleet was found, but only a sample was tried, so one may still exist."""
 
 
 def placement_chances(
     candidates: Candidates, rng: Random, sample_sizes: Sequence[int]
 ) -> Array | None:
-    """With a ship afloat, each size is tried until one finds a fleet. None if none fits."""
+    """Try each sample size until one finds a fleet, or return None. A ship must be afloat."""
     builder = _FleetBuilder(candidates)
     for size in sample_sizes:
         with suppress(_Unlucky):
@@ -35,12 +35,13 @@ def placement_chances(
 
 
 class _FleetBuilder:
-    """A fleet has tasks to do: to cover each hit, and to use each length so many times."""
+    """Builds fleets by working through tasks: cover each hit, and place each length's ships."""
 
     def __init__(self, candidates: Candidates) -> None:
         ships = candidates.afloat
         lengths = sorted(ships, reverse=True)
-        # From here on, only the placements that are worth a thought.
+        # Only the possible placements of ships still afloat are kept, and the arrays below have a
+        # row for each of those.
         self._rows = candidates.possible & np.isin(candidates.tables.length, lengths)
         self._clash = (candidates.tables.clash > 0)[self._rows][:, self._rows].copy()
         length, hits_in = candidates.tables.length[self._rows], candidates.hits_in[self._rows]
@@ -108,7 +109,10 @@ class _FleetBuilder:
 
 
 def _thin(weights: Array, size: int, stride: float, rng: Random) -> tuple[Array, Array]:
-    """Draw one from each of `size` equal slices of the weight. Gives who was drawn, how often."""
+    """Sample one item from each of `size` equal slices of the total weight.
+
+    Returns the indexes that were drawn, and how often each was.
+    """
     totals = weights.cumsum()
     slices = np.arange(size)
     points = (slices + (rng.random() + slices * stride) % 1) * (totals[-1] / size)

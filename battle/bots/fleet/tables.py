@@ -45,7 +45,7 @@ class Candidates:
         closed = bits_of(chart.water)
         for ship in chart.sunk:
             closed |= placement_by_ship()[ship].claim(chart.rules.may_touch)
-        # As far as can be told without placing the other ships.
+        # The placements that fit the chart, as far as can be told without placing the other ships.
         self.possible: Array = hull @ _row(closed) == 0
         # The hits are numbered, and each placement has a bit set for each that it covers.
         self.hits_in: Array = np.zeros(len(hull), int)
@@ -58,7 +58,7 @@ class Candidates:
             self.possible &= (covered < length) & (claim @ self._hits == covered)
 
     def heat(self, chances: Array) -> Array:
-        """From each placement's chance, each unopened square's."""
+        """Turn each placement's chance into each unopened square's."""
         heat: Array = chances @ self.tables.hull * (1 - self._hits)
         return heat
 

@@ -10,7 +10,7 @@ from random import Random
 from battle.rules.gomoku.board import DIRECTIONS, POINTS, WINNING_LENGTH, on_board
 from battle.rules.squares import Square
 
-# By the stones in a window that holds one side's only.
+# A window's weight, indexed by the number of stones in it. A window with both colours has none.
 _OWN_WEIGHTS = (7, 35, 800, 15_000, 800_000)
 _ENEMY_WEIGHTS = (7, 15, 400, 1_800, 100_000)
 _WINDOWS = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-# About a millisecond of searching.
+# This many positions take about a millisecond to search.
 _POSITIONS_BETWEEN_LOOKS = 64
 
 

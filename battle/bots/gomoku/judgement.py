@@ -14,7 +14,7 @@ _WEIGHTS = {
     Shape.OPEN_FOUR: 50,
     Shape.FIVE: 100,
 }
-# Two sides' worth of one cell must fit in a byte.
+# The worth of a cell to both sides is added up in one byte, so each must fit in half of it.
 _MOST_WORTH = 127
 # Having the move makes one's own shapes count for more than the enemy's.
 _INITIATIVE = 1.4
@@ -31,7 +31,7 @@ _WORTH_BLOCKING = by_grade(lambda shapes: (_worth(shapes) * 2 + 1) // 3)
 
 
 def evaluate(position: Position) -> int:
-    """For the side to move."""
+    """How good the position is for the side to move."""
     own, enemy = position.own.translate(_WORTH, b"\0"), position.enemy.translate(_WORTH, b"\0")
     return int(_INITIATIVE * sum(own)) - sum(enemy)
 

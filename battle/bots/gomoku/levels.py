@@ -32,7 +32,7 @@ def choose_move(
     assured: int = ASSURED_POSITIONS,
     size: int = SIZE,
 ) -> Square:
-    """The board must have a free point."""
+    """Choose the level's move. The board must have a free point."""
     position = Position.of(own, enemy, size)
     points = position.grid.points
     if level == "easy":
@@ -46,7 +46,9 @@ def choose_move(
 
 
 def _candidates(position: Position, rng: Random) -> list[int]:
-    """Win, else block, else build, leaning to the centre."""
+    """The moves to consider: a win, else the blocks, else the best building moves near
+    the centre.
+    """
     own, enemy = position.threats()
     for threats, threat in ((own, Threat.FIVE), (enemy, Threat.FIVE), (own, Threat.WINNING_FOUR)):
         if threat in threats:

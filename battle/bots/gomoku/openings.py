@@ -8,18 +8,18 @@ from battle.bots.gomoku.search import AlphaBeta
 from battle.rules.gomoku.board import POINTS, SIZE, GomokuBoard
 from battle.rules.squares import Square
 
-# No shorter, since some engines play the first three stones of a game at random.
+# No opening is shorter, since some engines play the first three stones of a game at random.
 _LENGTHS = (3, 4, 5)
 # The stones lie within a square that reaches this far from its middle.
 _REACH = 3
-# Odd and even depths both, since whoever moves last looks better than they are.
+# Both odd and even depths are checked, since whoever moves last looks better than they are.
 _DEPTHS = (3, 4, 5)
-# Under half of what a lone stone in the open is worth.
+# This is under half of what a lone stone in the open is worth.
 _MOST_ADVANTAGE = 20
 
 
 def balanced_opening(rng: Random) -> list[Square]:
-    """In the order of play. It reads no clock, so a seed gives the same one on any machine."""
+    """An opening's stones in order of play. No clock is read, so a seed gives the same anywhere."""
     while True:
         row, column = (rng.randrange(_REACH, SIZE - _REACH) for _ in range(2))
         near = [at for at in POINTS if max(abs(at.row - row), abs(at.column - column)) <= _REACH]

@@ -7,7 +7,7 @@ from battle.bots.gomoku.shapes import REACH, SPAN, THREATS, regrading, shape_of
 from battle.rules.gomoku.board import DIRECTIONS, SIZE, on_board
 from battle.rules.squares import Square
 
-# As many rows as have a letter. Gomocup's largest board has 20.
+# Rows are lettered A to Z. Gomocup's largest board has 20.
 LARGEST_SIZE = 26
 
 # A line is an integer with a field of bits for each side. Off the board, both are set.
@@ -17,7 +17,7 @@ _BOTH_FIELDS = 1 | 1 << _FIELD
 _SURROUNDINGS = (2 ** (2 * _MARGIN + 1) - 1) * _BOTH_FIELDS
 _SPAN_BITS = 2**SPAN - 1
 _MIDDLE = 1 << REACH
-# For each side. Several games' worth of surroundings, in about 15 MB for both.
+# Each side has a cache of this size. It holds several games' worth, and both take about 15 MB.
 _CACHED_SURROUNDINGS = 2**14
 
 
@@ -29,7 +29,8 @@ class Grid:
         self.points = [Square(row, column) for row in range(size) for column in range(size)]
         self.cell_count = size * size
         self.cells = range(self.cell_count)
-        # A cache for each side, since one whose key is a lone integer is the quickest.
+        # Each side has its own cache, because `lru_cache` is quickest when the key is a single
+        # integer.
         self.effects = [
             lru_cache(_CACHED_SURROUNDINGS)(partial(_effects, self.cell_count, side))
             for side in (0, 1)
@@ -53,12 +54,16 @@ class Grid:
         self.empty_lines.append((2**_FIELD - 1 ^ (2**length - 1) << _MARGIN) * _BOTH_FIELDS)
 
 
-# A process keeps to one size, or changes it seldom.
+# Only one grid is cached, since a process seldom changes the board's size.
 _grid_of = lru_cache(maxsize=1)(Grid)
 
 
 def _effects(cell_count: int, side: int, surroundings: int) -> tuple[tuple[int, int, bytes], ...]:
-    """What a stone does along one line: (steps away, start of whose grades, their regrading)."""
+    """How a stone changes the grades along one line.
+
+    Each effect is the steps to a point, the offset of the affected side's grades, and a table from
+    the old grade to the new.
+    """
     effects = []
     for steps in range(-REACH, REACH + 1):
         around = surroundings >> REACH + steps
@@ -98,7 +103,7 @@ class Position:
 
     @classmethod
     def of(cls, own: Iterable[Square], enemy: Iterable[Square], size: int = SIZE) -> "Position":
-        """A point that both sides hold is of use to neither, like the edge of the board."""
+        """Build a position. A point in both lists blocks both sides, like the edge of the board."""
         grid = _grid_of(size)
         position = cls(grid, grid.empty_lines, bytearray(2 * grid.cell_count), 0, 0)
         for stones in (own, enemy):

@@ -9,13 +9,14 @@ from battle.bots.gomoku.shapes import Threat
 WIN = 100_000
 # A win counts one less for each stone that it takes, so that quicker is better.
 _DECIDED = WIN // 2
-# Ranks a chain of any length between a winning four and a double three, which is harder to see.
+# A win by a chain of fours counts as taking this many stones, whatever its length. That ranks it
+# below a winning four and above a double three, which is harder to see.
 _STONES_FOR_A_CHAIN = 4
 # Moves tried in a quiet position, by the depth that is left.
 _WIDTHS = (0, 6, 8, 10, 12)
-# Later moves get a shallower look first.
+# Moves after this many are first searched less deeply, and only in full if they look good.
 _MOVES_AT_FULL_DEPTH = 4
-# About 40 MB, which only a minute's thought would fill.
+# This many positions take about 40 MB, and only a minute's search would reach it.
 _MOST_REMEMBERED = 150_000
 
 
@@ -46,14 +47,16 @@ class AlphaBeta:
                 del cells[1:]
                 return
         if not cells:
-            cells.append(favourite)  # All lose, and this one the slowest.
+            cells.append(favourite)  # Every move loses, and this one loses most slowly.
 
     def value(self, position: Position, depth: int) -> int:
-        """For the side to move."""
+        """The position's value for the side to move, searched to `depth`."""
         return self._value(position, depth, -WIN, WIN)
 
     def _try(self, child: Position, depth: int, alpha: int, beta: int, expected: bool) -> int:
-        """A move that is not expected to be the best need only be shown to be no better."""
+        """Search a move. Unless it is `expected` to be best, first check cheaply that it is no
+        better.
+        """
         if not expected:
             value = -self._value(child, depth, -alpha - 1, -alpha)
             if not alpha < value < beta:
@@ -115,7 +118,9 @@ class AlphaBeta:
         return best
 
     def _cost_of_defence(self, child: Position) -> int:
-        """A four is never free: it only puts the question off, and there can be very many."""
+        """The depth that a defence costs. A four always costs, as it only delays and there can be
+        many.
+        """
         return 0 if self._free_blocks and Threat.FIVE not in child.threats()[1] else 1
 
 

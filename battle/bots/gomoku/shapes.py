@@ -17,7 +17,7 @@ class Shape(IntEnum):
     THREE = 2  # One stone short of a four.
     OPEN_THREE = 3  # One stone short of an open four.
     FOUR = 4  # One point would make it five.
-    OPEN_FOUR = 5  # Either of two points would.
+    OPEN_FOUR = 5  # Either of two points would make it five.
     FIVE = 6
 
 

@@ -12,7 +12,7 @@ SHIP_CELLS = 12
 MAX_SIDE = 26
 # The smallest square on which the dealt ships leave a game worth playing.
 MIN_DEALT_SIDE = 5
-# Twenty times the largest board with a space after every cell, in UTF-16.
+# This is twenty times the size of the largest board, spaced out and saved as UTF-16.
 MAX_BOARD_BYTES = 64 * 1024
 DEALT_SHIP_LENGTHS = (4, 3, 3, 2)
 
@@ -33,7 +33,7 @@ class Board:
 
 
 def read_board(data: bytes) -> Board:
-    """A rectangle of `.` and `x`."""
+    """Read a board drawn as a rectangle of `.` for water and `x` for ships."""
     if len(data) > MAX_BOARD_BYTES:
         raise _bad_board(f"it is over {MAX_BOARD_BYTES // 1024} KiB, too large for a board.")
     rows: list[str] = []
@@ -73,7 +73,7 @@ def _bad_board(reason: str) -> Refusal:
 
 
 def deal_board(side: int, rng: Random) -> Board:
-    """Any overlap redraws every ship, which keeps all layouts equally likely."""
+    """Deal a random board. Any overlap redraws every ship, so all layouts are equally likely."""
     while True:
         cells = frozenset(
             cell for length in DEALT_SHIP_LENGTHS for cell in _random_ship(side, length, rng)

@@ -22,7 +22,9 @@ class CoopShot(NamedTuple):
 
 
 class OffBoard(Refusal):
-    """Carries the square, since readers differ in how they name one."""
+    """A shot off the board. It carries the square, since TCP and the browser name one
+    differently.
+    """
 
     def __init__(self, square: Square) -> None:
         super().__init__("off_board", f"The shot at {square.label} is off the board.")
@@ -76,14 +78,14 @@ class CoopGame:
 
 @dataclass(eq=False)
 class Victory:
-    """One object for all the winners, so that what they are sent can be encoded once."""
+    """A won game. All winners share this one object, so what they are sent is encoded once."""
 
     game: CoopGame
     winners: tuple[str, ...]
     untold: set[str]  # The winners who may not have heard of it.
 
     def rename(self, old: str, new: str | None) -> None:
-        """None erases the name."""
+        """Rename a player in the shots and the winners, or erase them if `new` is None."""
         self.game.rename(old, new or ERASED_NAME)
         renamed = (new if name == old else name for name in self.winners)
         self.winners = tuple(dict.fromkeys(filter(None, renamed)))

@@ -17,8 +17,8 @@ class CoopRecord:
     points: int = 0
     logins: int = 0
     seen: str = ""  # ISO 8601 in UTC, which sorts as text.
-    # The id of the browser player who made every one of these logins. It is empty once anybody
-    # else has used the name, and over TCP, where there is no telling who did.
+    # The id of the browser player who made every one of these logins. It is empty once anybody else
+    # has used the name, and after a login over TCP, where we cannot tell who made it.
     only_player: str = ""
 
 
@@ -32,7 +32,8 @@ class Standings:
         self._ranking = sorted(self._by_name.values(), key=_standing)
         winless = (record for record in self._by_name.values() if not record.wins)
         self._winless_oldest_first = OrderedDict.fromkeys(sorted(winless, key=attrgetter("seen")))
-        # Only the few names that are not their own key. An older file may hold several for one.
+        # An index by `name_key`, of only the few names that differ from their key. A key has a
+        # list, because a file from an older release may hold several names that look the same.
         self._by_key: dict[str, list[CoopRecord]] = {}
         for record in self._by_name.values():
             self._index(record)
@@ -53,7 +54,9 @@ class Standings:
         return self.find(name) or self.find(key) or next(iter(self._by_key.get(key, ())), None)
 
     def top(self, count: int, asker: str = "") -> list[CoopRecord]:
-        """Best points first, ties by name, and then the asker if they are further down."""
+        """The best `count` records, with ties by name, and then the asker's if it is
+        further down.
+        """
         own = self.find(asker)
         return self._ranking[:count] + ([own] if own and self._place(own) >= count else [])
 
@@ -73,7 +76,8 @@ class Standings:
         return record
 
     def count_win(self, name: str, points: int, when: str) -> CoopRecord:
-        # A name that was forgotten in mid-game comes back: no limit is worth a win.
+        # If the name was forgotten during the game to make room, it is added again even past the
+        # limit on names, because a win must never be lost.
         record = self._by_name.get(name) or self.count_login(name, when)
         del self._ranking[self._place(record)]
         record.wins += 1
@@ -84,7 +88,7 @@ class Standings:
         return record
 
     def make_room(self) -> CoopRecord:
-        """Forget the longest-unseen name that has no win."""
+        """Forget and return the record that has gone unused for longest, of those with no win."""
         if not self._winless_oldest_first:
             raise Refusal(
                 "leaderboard_full",

@@ -37,7 +37,7 @@ class Team:
             self.openers.add(new)
 
     def rename(self, old: str, new: str | None) -> None:
-        """All that belongs to one name goes to another, or with None to nobody."""
+        """Move all that belongs to `old` to `new`, or drop it if `new` is None."""
         connections, until = self.present.pop(old, 0), self.away_until.pop(old, None)
         opened = old in self.openers
         self.openers.discard(old)

@@ -12,7 +12,7 @@ from battle.rules.fleet.fleets import Fleet, RuleSet
 from battle.rules.fleet.placements import bits_of, free_placements
 from battle.rules.squares import Square
 
-# Where ships may touch, one draw in three is legal. This many only fail if there is no room.
+# Where ships may touch, one draw in three is legal, so this many fail only if there is no room.
 MAX_DRAWS = 10_000
 
 
@@ -21,7 +21,7 @@ def deal(rules: RuleSet, rng: Random, blocked: Iterable[Square] = ()) -> Fleet:
     if rules.may_touch:
         fleet = _deal_touching(rules.lengths, rng, bits_of(blocked))
     else:
-        # A server on which nobody plays by such rules is spared NumPy's memory.
+        # This is imported late, so that a server where nobody plays such rules never loads NumPy.
         from battle.rules.fleet.dealing_apart import deal_apart
 
         fleet = deal_apart(rules.lengths, rng, bits_of(blocked))
@@ -36,7 +36,7 @@ def _deal_touching(lengths: tuple[int, ...], rng: Random, blocked: int) -> Fleet
         return None
     for _ in range(MAX_DRAWS):
         drawn = [rng.choice(free) for free in choices]
-        # Adding hulls that overlap carries, which loses a bit.
+        # Adding bit sets that overlap causes a carry, so the sum then has too few bits set.
         if sum(placement.hull for placement in drawn).bit_count() == sum(lengths):
             return tuple(placement.ship for placement in drawn)
     return None

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from battle.rules.fleet.fleets import Fleet
 from battle.rules.fleet.placements import free_placements
 
-# Two batches in three hold a russian fleet. A seed's fleet depends on this number.
+# With this many draws, two batches in three hold a legal russian fleet. Changing the number changes
+# the fleet that each seed gives.
 BATCH = 4000
-# They only all fail if there is no room.
+# This many batches all fail only if there is no room for a fleet.
 MAX_BATCHES = 200
 _LARGEST_DRAW = 2**16 - 1
 
@@ -45,7 +46,7 @@ def deal_apart(lengths: tuple[int, ...], rng: Random, blocked: int) -> Fleet | N
 
 
 def _first_legal_draw(groups: list[_Group], rng: Random) -> list[int]:
-    """A row of each group, or nothing."""
+    """Draw a batch. Returns each group's row in the first legal draw, or [] if none is legal."""
     first_rows = _draw(len(groups[0].placements), BATCH, rng)
     claimed = groups[0].claims.take(first_rows, axis=0)
     stages = []
@@ -66,7 +67,11 @@ def _first_legal_draw(groups: list[_Group], rng: Random) -> list[int]:
 
 
 def _draw(choices: int, most: int, rng: Random) -> NDArray[Any]:
-    """Not NumPy's generator, whose numbers may change with its version and a seed's fleet too."""
+    """Up to `most` uniform numbers below `choices`.
+
+    NumPy's own generator is avoided: its numbers may change with its version, and with them the
+    fleet that a seed gives.
+    """
     numbers = np.frombuffer(rng.randbytes(2 * most), "<u2")
     each = _LARGEST_DRAW // choices
     return (numbers.compress(numbers < each * choices) // each).astype(np.intp)

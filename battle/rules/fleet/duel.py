@@ -22,7 +22,7 @@ WIN_POINTS = 500
 
 class Shot(Struct, frozen=True):
     opened: list[Opening]
-    # Positions in the other seat's fleet.
+    # The ships that the shot sank, as indexes into the other seat's fleet.
     sunk: tuple[int, ...]
     points: int
 
@@ -32,14 +32,14 @@ def draw_icebergs(rules: RuleSet, rng: Random) -> list[Square]:
 
 
 class Duel:
-    """Takes moves that have been checked: see `checked_fleet` and `Waters.check_target`."""
+    """A duel's state. Callers check each move first, with `checked_fleet` or `check_target`."""
 
     def __init__(self, rules: RuleSet, icebergs: Sequence[Iterable[Square]], first: int) -> None:
         self.rules = rules
         self.waters = [Waters(rules, ice) for ice in icebergs]
         self.scores = [0, 0]
         self.shots_fired = [0, 0]
-        # 0 in deployment. Each number has a clock of its own.
+        # This is 0 during deployment. The turn clock starts afresh whenever it changes.
         self.turn_number = 0
         self.winner: int | None = None
         self.forfeited = False
@@ -79,7 +79,7 @@ class Duel:
         self._next_turn(1 - seat)
 
     def reward(self, winner: int) -> None:
-        """For a win of any kind, the other's resignation included."""
+        """Add the bonus for a win of any kind, including the opponent's resignation."""
         self.scores[winner] += WIN_POINTS
 
     def _next_turn(self, shooter: int) -> None:

@@ -45,7 +45,7 @@ class Ship(NamedTuple):
 
     @property
     def squares(self) -> tuple[Square, ...]:
-        """Of a straight ship, from its first end."""
+        """The squares of a straight ship, starting from its first end."""
         return tuple(
             Square(row, column)
             for row in range(self.first.row, self.last.row + 1)

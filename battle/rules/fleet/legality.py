@@ -15,7 +15,7 @@ Naming = Callable[[Square], str]
 
 
 class Reason(NamedTuple):
-    """`ship` is a position in the list that was checked; a missing ship has none."""
+    """One fault of a fleet. `ship` is an index into the fleet, or None if a ship is missing."""
 
     code: str
     message: str
@@ -61,7 +61,7 @@ def reasons_against(
 
 
 def _is_legal(rules: RuleSet, fleet: Fleet, claimed: int) -> bool:
-    """The common case, which needs no names and is several times as fast without them."""
+    """A quick check for the common case, several times faster than working out the reasons."""
     lengths = []
     for placement in map(placement_by_ship().get, fleet):
         if placement is None or placement.hull & claimed:

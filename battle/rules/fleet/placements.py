@@ -27,7 +27,7 @@ def bits_of(squares: Iterable[Square]) -> int:
 
 
 def squares_of(bits: int) -> Iterator[Square]:
-    """In reading order."""
+    """The squares whose bits are set, in reading order."""
     while bits:
         lowest = bits & -bits
         yield SQUARES[lowest.bit_length() - 1]
@@ -36,7 +36,7 @@ def squares_of(bits: int) -> Iterator[Square]:
 
 @cache
 def placement_by_ship() -> dict[Ship, Placement]:
-    """A ship that is not here is diagonal or off the board."""
+    """Every ship that fits on the board. One that is not a key is diagonal or off the board."""
     return {
         placement.ship: placement
         for length in range(1, SIDE + 1)

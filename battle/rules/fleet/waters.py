@@ -30,12 +30,15 @@ _FOUND_BY_MARK = {BLANK: Found.WATER, ICEBERG: Found.ICEBERG, MINE: Found.MINE}
 class Opening(Struct, frozen=True, gc=False):
     square: Square
     found: Found
-    # 0 for the square fired at, and one more for each blast between that and this.
+    # This is 0 for the square fired at, 1 for those that its mine's blast opens, and so on.
     wave: int
 
 
 class Waters:
-    """Each audience has a drawing of its own, marked only with what that audience learns."""
+    """One player's board, kept as a separate drawing for each audience.
+
+    A drawing is only ever marked with what its audience has learned, so it cannot leak a secret.
+    """
 
     def __init__(self, rules: RuleSet, icebergs: Iterable[Square]) -> None:
         self.rules = rules
@@ -106,7 +109,7 @@ class Waters:
 
 
 def read_chart(rules: RuleSet, shots: str, contents: str) -> Chart:
-    """What the two drawings that everybody sees tell whoever fires at them."""
+    """Build the shooter's chart from the two public drawings, `shots` and `known_to_all`."""
 
     def marked(mark: str, drawing: str = shots) -> list[Square]:
         return [at for at, drawn in zip(SQUARES, drawing, strict=True) if drawn == mark]

@@ -11,14 +11,17 @@ from itertools import islice
 Edge = tuple[int, int]
 Matching = frozenset[Edge]
 
-# The question is NP-hard, so both searches have a bound. Neither is reached in a small field, and
+# The problem is NP-hard, so both searches are bounded. A small field never reaches the bounds, and
 # a large one needs no search.
 _MOST_CANDIDATES = 40
 _MOST_STEPS = 20_000
 
 
 def cheapest_with_a_future(costs: Mapping[Edge, int], places: int, rounds: int) -> Matching:
-    """The first of `rounds` rounds. If they cannot all be full, as many as possible will be."""
+    """The cheapest pairing of this round that still lets all `rounds` rounds be filled.
+
+    If they cannot all be filled, it keeps as many of them full as possible.
+    """
     cheapest = _cheapest(costs)
     degree = min(each.bit_count() for each in _neighbours(costs, places))
     # By Dirac's theorem, a round can be filled as long as each can still meet half of all.
@@ -34,8 +37,8 @@ def cheapest_with_a_future(costs: Mapping[Edge, int], places: int, rounds: int) 
 
 
 def _cheapest(costs: Mapping[Edge, int]) -> Matching:
-    """Among those that fill the most places."""
-    # Only the process that pairs need load it.
+    """The cheapest of the matchings that fill the most places."""
+    # This is imported late, so that only the worker that pairs rounds loads it.
     from rustworkx import PyGraph, max_weight_matching
 
     graph: PyGraph[None, int] = PyGraph()
@@ -68,7 +71,7 @@ def _by_cost(costs: Mapping[Edge, int], places: int) -> Iterator[Matching]:
 
 
 def _schedule(edges: Collection[Edge], places: int, rounds: int) -> list[Matching] | None:
-    """So many full rounds that share no edge, if backtracking finds them."""
+    """Find `rounds` full rounds that share no edge, or None if the bounded search finds none."""
     neighbours = _neighbours(edges, places)
     chosen: list[Edge] = []
     per_round, steps = places // 2, 0
@@ -98,7 +101,7 @@ def _schedule(edges: Collection[Edge], places: int, rounds: int) -> list[Matchin
 
 
 def _neighbours(edges: Collection[Edge], places: int) -> list[int]:
-    """For each place, a bit for each that it may meet."""
+    """For each place, a bit mask of the places that it may meet."""
     neighbours = [0] * places
     for a, b in edges:
         neighbours[a] |= 1 << b

@@ -1,6 +1,6 @@
 from typing import NamedTuple
 
-# Whoever begins comes first. One player alone has a bye.
+# The player who moves first is listed first. A pairing of one player is a bye.
 Pairing = tuple[int, ...]
 
 WIN, DRAW, LOSS = 1.0, 0.5, 0.0

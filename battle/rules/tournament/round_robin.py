@@ -10,7 +10,10 @@ def round_robin_length(players: int) -> int:
 
 
 def round_robin_round(players: Sequence[int], round_number: int) -> list[Pairing]:
-    """Rounds count from 1. In the end everybody has begun half of their games, or within one."""
+    """The pairings of a round, counted from 1.
+
+    Over the whole tournament, everybody moves first in half of their games, give or take one.
+    """
     size = round_robin_length(len(players))
     # Half a turn at a time, so that each player is on alternate sides of the circle.
     top = (round_number - 1) * (size + 1) // 2 % size

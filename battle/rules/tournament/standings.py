@@ -43,9 +43,10 @@ def standings(
     removed: Collection[int] = (),
     final: bool = False,
 ) -> list[Standing]:
-    """Best first. Equals share a rank, and stay in the order given.
+    """The standings, best first. Equals share a rank, and stay in the order given.
 
-    The removed come last, unranked. If it is `final` and nobody can be first, nobody is ranked.
+    Removed players come last, unranked. If the table is `final` and nobody has earned first place,
+    nobody is ranked.
     """
     any_played = any(each.played for each in history)
     if not swiss:
@@ -109,7 +110,7 @@ def _contenders(history: Sequence[Meeting], any_played: bool) -> set[int]:
 
 
 def _rank(by_merit: list[Standing], contenders: Collection[int]) -> None:
-    """Moves the best of the contenders to the front, and numbers all."""
+    """Set the ranks, after moving the best of the contenders to the front."""
     best = next((each.merit for each in by_merit if each.number in contenders), None)
 
     def grade(standing: Standing) -> tuple[float, ...]:

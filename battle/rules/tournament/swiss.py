@@ -8,11 +8,13 @@ from itertools import combinations
 from battle.rules.tournament.matchings import cheapest_with_a_future
 from battle.rules.tournament.meetings import Meeting, Pairing
 
-# What is avoided, worst first. Each outweighs all that a round can hold of those below it.
+# The costs of what a pairing should avoid, worst first. Each is larger than the most that the
+# lesser ones can add up to in a round.
 _LOPSIDED = 10**18
 _POINTS_APART = 10**12
 _SAME_SIDE_DUE = 10**8
-# Nobody should begin this many more games than they follow in, or fewer, or as many running.
+# Nobody should move first this many times more, or fewer, than they move second, nor take the same
+# side this many times in a row.
 _TOO_LOPSIDED = 3
 
 
@@ -31,13 +33,17 @@ class _Player:
 
     @property
     def claim_to_begin(self) -> tuple[int, ...]:
-        """The higher begins. Between equals, their latest difference decides."""
+        """A key to compare: the player with the higher one moves first.
+
+        If both have moved first equally often, the latest round in which their sides differed
+        decides.
+        """
         must = self.lopsided_by(-1) - self.lopsided_by(1)
         return (must, -sum(self.sides), *(-side for side in reversed(self.sides)))
 
 
 def usual_swiss_length(players: int) -> int:
-    """Enough to leave one player unbeaten, and one more."""
+    """The rounds that it takes to leave only one player unbeaten, plus one."""
     return (players - 1).bit_length() + 1
 
 
@@ -85,7 +91,7 @@ def _players(seeded: Sequence[int], history: Sequence[Meeting]) -> list[_Player]
 
 
 def _costs(players: Sequence[_Player]) -> dict[tuple[int, int], int]:
-    """For each two places whose players have not met."""
+    """The cost of pairing each two places whose players have not met yet."""
     group_sizes = Counter(player.half_points for player in players)
     claims = [player.claim_to_begin for player in players]
     musts = [claim[0] for claim in claims]
@@ -107,7 +113,7 @@ def _costs(players: Sequence[_Player]) -> dict[tuple[int, int], int]:
 
 def _bye_cost(players: Sequence[_Player], place: int) -> int:
     player = players[place]
-    # As if the bye were somebody a point below the last.
+    # The bye costs as much as meeting somebody who is a point behind the last player.
     apart = player.half_points - players[-1].half_points + 2
     return _POINTS_APART * apart**2 + (len(players) - place) * 10**4
 
