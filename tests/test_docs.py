@@ -22,13 +22,13 @@ from battle.database.sqlite.migrations import SCHEMA_VERSION
 from battle.service import web
 from battle.service.daemon import BattleshipService
 from battle.service.options import LIMIT_GROUPS, Options, variable_for
-from battle.web.app import new_app
+from battle.web.assets import client_app
 from tests.coop.server.rig import scratch_directory
 from tests.service.test_options import settings
 
 PROJECT = Path(__file__).resolve().parents[1]
 DOCS = PROJECT / "docs"
-PAGES = {path: path.read_text() for path in [PROJECT / "README.md", *DOCS.glob("*.md")]}
+PAGES = {path: path.read_text() for path in [*PROJECT.glob("*.md"), *DOCS.glob("*.md")]}
 MANUAL = "\n\n".join(PAGES.values())
 
 
@@ -135,8 +135,7 @@ class CommandTests(ManualTestCase):
         real = options_of(Options()) | options_of(ServerOptions())
         for command in COMMANDS:
             real.update(*usage_of(command).values())
-        certbots = {"--standalone", "--force-renewal"}
-        self.assertEqual(set(re.findall(r"`(--[a-z-]+)", MANUAL)) - real, certbots)
+        self.assertEqual(set(re.findall(r"`(--[a-z-]+)", MANUAL)) - real, set())
 
     def test_the_targets_of_make(self):
         real = re.search(r"^\.PHONY: (.*)", (PROJECT / "Makefile").read_text(), re.M)[1]
@@ -149,8 +148,8 @@ class CommandTests(ManualTestCase):
 
 class WebTests(ManualTestCase):
     def setUp(self):
-        self.app = new_app()
-        self.patch(web, "new_app", lambda: self.app)
+        self.app = client_app()
+        self.patch(web, "client_app", lambda: self.app)
         self.patch(SideThread, "run", lambda _, work: execute(work))
         chosen = settings("--data-dir", scratch_directory(self))
         service = BattleshipService(MemoryReactorClock(), chosen)
@@ -159,8 +158,8 @@ class WebTests(ManualTestCase):
         self.routes = self.app.url_map.bind("localhost")
 
     def test_the_routes_and_their_methods(self):
-        screens, reached = listed("Path", page("browser")), set()
-        for route in listed("Route", page("http") + page("layouts")) | screens:
+        screens, reached = listed("Path", page("playing")), set()
+        for route in listed("Route", page("api")) | screens:
             method, _, address = route.rpartition(" ")
             path = address.partition("?")[0]
             self.assertTrue(self.routes.test(path, method or "GET"), route)
@@ -176,7 +175,7 @@ class WebTests(ManualTestCase):
     def test_the_metrics(self):
         endpoint, _ = self.routes.match("/metrics")
         served = self.app.execute_endpoint(endpoint, DummyRequest([])).decode()
-        documented = {name.partition("{")[0] for name in listed("Metric", page("http"))}
+        documented = {name.partition("{")[0] for name in listed("Metric", page("api"))}
         self.assertEqual(documented, set(re.findall(r"^# TYPE battleship_(\w+)", served, re.M)))
 
 
@@ -195,8 +194,7 @@ def codes_in(*patterns):
 
 class CodeTests(ManualTestCase):
     def setUp(self):
-        self.http = listed("Code", page("http"))
-        self.websocket = listed("Code", page("websocket"))
+        self.websocket, self.http = (listed("Code", part) for part in page("api").split("## HTTP"))
 
     def test_http_lists_the_codes_of_its_routes(self):
         own = codes_in("web/*.py", "layouts/*.py", "bots/fleet/*.py", "common/admission.py")
@@ -215,18 +213,18 @@ class CodeTests(ManualTestCase):
         )
         # A room checks first, or its messages cannot express the fault.
         never_sent = {"diagonal", "extra_ship", "missing_ship", "match_over", "no_room"}
+        only_in_commands = {"bad_board", "bad_data_dir", "bad_option", "bad_roster", "cannot_run"}
+        only_in_commands |= {"data_dir_in_use", "leaderboard_full"}
         self.assertEqual(
             self.http | self.websocket,
-            (real | from_below)
-            - never_sent
-            - {"bad_board", "leaderboard_full", "bad_data_dir", "data_dir_in_use"},
+            (real | from_below) - never_sent - only_in_commands,
         )
 
     def test_the_causes_of_a_broken_client(self):
         self.assertEqual(listed("Cause", page("coop-protocol")), set(Cause))
 
     def test_the_rows_of_check(self):
-        documented = listed("Row", page("interop"), column=1)
+        documented = listed("Row", page("grading"), column=1)
         self.assertEqual(documented, {check.name.lower() for check in Check})
 
 

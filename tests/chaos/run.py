@@ -1,4 +1,16 @@
-"""One run: the players start, the faults strike, the matches are played out, and all is checked."""
+"""One run: the players start, the faults strike, the matches are played out, and all is checked.
+
+faults.py has the faults, and a seed repeats their order, targets and lengths. These must hold:
+
+- Each view's moves, boards, fleets and result are those of the final replay at that point.
+- On one connection a match never goes back, and an update never comes before its snapshot.
+- Every match is played out: nobody forfeits, and no turn runs out.
+- Ratings, records and the tournament's standings are what the replays add up to.
+- Matches are dated by the true time, no node logs a traceback, and no client gets an odd error.
+- In the full run, rooms have new owners within 10 s of a kill and within 2 s of an upgrade.
+
+A run that fails names a folder with the nodes' logs, the replays and all that each client heard.
+"""
 
 import json
 import time

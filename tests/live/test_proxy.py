@@ -1,4 +1,4 @@
-"""A real nginx, configured from docs/proxy.md, and the renewal of its certificate."""
+"""A real nginx, configured from docs/deploy.md, and the renewal of its certificate."""
 
 import re
 import socket
@@ -16,7 +16,7 @@ from tests.live.websocket import Refused, WebSocket, begin_battle, player
 from tests.matches.rooms.harness import play_out
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "proxy.md").read_text()
+PAGE = (DOCS / "deploy.md").read_text()
 CERTBOT = re.search(r"certbot certonly --webroot -w (\S+) --cert-name (\S+)", PAGE)
 WEBROOT, CERTIFICATES = CERTBOT[1], f"/etc/letsencrypt/live/{CERTBOT[2]}"
 
@@ -94,15 +94,14 @@ def test_the_renewal_hooks_hand_the_same_certificate_to_the_server_and_to_nginx(
     for command in ("systemctl", "install"):
         (tmp_path / command).write_text(f'#!/bin/sh\necho {command} "$@"\n')
         (tmp_path / command).chmod(0o755)
-    pages = (DOCS / "deploy.md").read_text() + PAGE
-    assert set(re.findall(r"--cert-name (\S+)", pages)) == {CERTBOT[2]}
-    hooks = "".join(re.findall(r"renewal-hooks/deploy/\w+ <<'END'\n(.*?)END", pages, re.DOTALL))
+    assert set(re.findall(r"--cert-name (\S+)", PAGE)) == {CERTBOT[2]}
+    hooks = "".join(re.findall(r"renewal-hooks/deploy/\w+ <<'END'\n(.*?)END", PAGE, re.DOTALL))
     ran = subprocess.check_output(
         ["/bin/sh", "-ec", hooks.replace(f"{CERTIFICATES}\n", f"{tmp_path}\n")],
         env={"PATH": str(tmp_path)},
         text=True,
     )
-    assert ran.splitlines()[1:] == [
-        "systemctl try-reload-or-restart battleship",
+    assert ran.splitlines()[::2] == [
         "systemctl reload nginx",
+        "systemctl try-reload-or-restart battleship",
     ]
