@@ -81,7 +81,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_shared(parser: ArgumentParser) -> None:
-    """Before or after the command's name, so neither place may set a default."""
+    """Add the options that may stand before or after the command's name.
+
+    They have no default here, or the subparser's default would overwrite a value given earlier.
+    """
     parser.argument_default, before = SUPPRESS, parser.argument_default
     add_data_dir(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
@@ -130,7 +133,7 @@ def _ban(arguments: Namespace) -> r.AddBan:
 
 def _seconds(time: str) -> int:
     text = "".join(time.lower().split())
-    # Four digits of weeks are still a date that can be written.
+    # With at most four digits, even a ban in weeks ends on a date that can be written.
     if re.fullmatch(r"(\d{1,4}[smhdw]){1,5}", text):
         parts = re.findall(r"(\d+)(.)", text)
         if seconds := sum(int(number) * _UNITS[unit] for number, unit in parts):
@@ -150,7 +153,9 @@ def _remove(arguments: Namespace) -> r.Remove:
 
 
 def _new_game(arguments: Namespace) -> r.NewGame:
-    """A file is read here, since the server may not be allowed to."""
+    """A board file is read here and sent as a drawing, since the server may not be able
+    to read it.
+    """
     board = arguments.board or ""
     if not Path(board).is_file():
         return r.NewGame(board)
@@ -162,13 +167,14 @@ def _new_game(arguments: Namespace) -> r.NewGame:
 
 
 def _back_up(arguments: Namespace) -> dict[str, Any]:
-    # The store's libraries would triple the time that every other command takes to start.
+    # This is imported late, since the database's libraries would triple every other command's
+    # start-up time.
     from battle.admin import backup
 
     source, target = coop_data_dir(arguments), Path(arguments.target).expanduser().absolute()
     backup.check_target(target)
     if sys.platform != "win32":
-        # On a small machine the copying would take a core from the players.
+        # Copy at a low priority, or on a small machine it would take a core from the players.
         os.nice(_BACKUP_NICENESS)
     with calling(source, r.Backup(), _show_progress) as held:
         elsewhere = held["database"] if "://" in held["database"] else None

@@ -46,7 +46,8 @@ def _roster(arguments: Namespace, ask: Ask) -> Result:
         if arguments.cards:
             raise Refusal("bad_option", "Codes are not kept: print new ones with new-code --all.")
         return ask(r.ListStudents())
-    # The readers' libraries would triple the time that every other command takes to start.
+    # These are imported late, since their libraries would triple every other command's start-up
+    # time.
     from battle.people.classes.class_list import Hints, read_class_list
     from battle.people.classes.sheets import MAX_FILE_BYTES
 
@@ -103,7 +104,11 @@ def _confirm(arguments: Namespace, question: str) -> None:
 
 
 def _with_cards(arguments: Namespace, ask: Ask, make_codes: Callable[[], Result]) -> Result:
-    """All that can be checked comes first, since the server cannot show a code a second time."""
+    """Call `make_codes`, and write cards if they were asked for.
+
+    Everything that can be checked is checked first, since the server cannot show a code a second
+    time.
+    """
     if arguments.cards is None:
         return make_codes()
     from battle.cli import cards

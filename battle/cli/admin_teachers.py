@@ -30,7 +30,7 @@ def _link(arguments: Namespace, ask: Callable[[r.Request], Result]) -> Result:
 
 
 def _home_page(listeners: list[Result], address: str | None) -> str:
-    # Its libraries would slow the start of every other command.
+    # This is imported late, since its libraries would slow the start of every other command.
     from battle.cli.cards import directions_to
 
     web = next((each for each in listeners if each["kind"] == "web"), None)

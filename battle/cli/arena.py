@@ -24,7 +24,7 @@ from battle.common.text import printable
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.rules.gomoku.board import RULES_NAME as GOMOKU
 
-# An hour, which is far more than the bot can make use of.
+# This is an hour, far more than the bot can make use of.
 MAX_MOVE_MS = 3_600_000
 
 
@@ -75,7 +75,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     seed = arguments.seed or str(randrange(1_000_000))
-    # NumPy's threads gain nothing on such small arrays, and their spinning would count as ours.
+    # NumPy's threads gain nothing on such small arrays, and their spinning would be counted in the
+    # bot's CPU time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if len(arguments.bot) > 1 or len(arguments.level) > 1 or wants_records(arguments):
         _run_league(arguments, seed)

@@ -100,7 +100,8 @@ def _tls(url: str, ca_file: Path | None) -> ssl.SSLContext | None:
         if ca_file:
             raise Refusal("bad_option", "--ca needs a URL that begins with https://.")
         return None
-    # A plain connection need not wait for Twisted and OpenSSL to load.
+    # This is imported late, so that a plain connection does not wait for Twisted and OpenSSL to
+    # load.
     from battle.coop.client.tls import standard_context
 
     return standard_context(ca_file)

@@ -15,7 +15,7 @@ from battle.rules.fleet.duel import draw_icebergs
 from battle.rules.fleet.fleets import RuleSet
 from battle.rules.fleet.waters import Waters
 
-# Our three levels take several times as long over a fleet as a quick bot does.
+# Our three levels play only this many fleets, since they take several times as long as a quick bot.
 FLEETS_COMPARED = 200
 
 Progress = Callable[[int, str], Iterable[int]]
@@ -30,7 +30,11 @@ def report(
     seed: str,
     progress: Progress,
 ) -> Iterator[str]:
-    """A chosen `level` plays all the fleets. Otherwise every level plays the first of them."""
+    """The lines of the report.
+
+    If `level` is given, it plays all the same fleets. Otherwise every level plays the first
+    FLEETS_COMPARED of them.
+    """
     began = time.perf_counter()
     shots = [_play(bot, rules, move_ms, game, seed) for game in progress(games, "Playing")]
     milliseconds = (time.perf_counter() - began) * 1000 / sum(shots)
@@ -53,7 +57,7 @@ def report(
 
 
 def comparison(ours: Sequence[int], theirs: Sequence[int]) -> str:
-    """Fleet by fleet, so that the luck of the deal counts for less."""
+    """Compare shot counts fleet by fleet, so that the luck of the deal counts for less."""
     if len(ours) < FEWEST_FOR_A_MARGIN:
         return ""
     lead, margin = mean_with_margin([b - a for a, b in zip(ours, theirs, strict=True)])

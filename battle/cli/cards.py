@@ -14,7 +14,7 @@ from battle.people.classes.cards import Card, Directions, cards_page
 
 
 def directions_to(listeners: list[dict[str, Any]], address: str | None) -> Directions:
-    """From the `listeners` of the server's status, unless the teacher has given an address."""
+    """The addresses for a card: the teacher's `address`, or else found from the `listeners`."""
     web = _reachable(listeners, ("web",))
     coop = _reachable(listeners, ("listen", "broadcast"))
     if address:
@@ -22,7 +22,8 @@ def directions_to(listeners: list[dict[str, Any]], address: str | None) -> Direc
         host = urlsplit(page).netloc.removesuffix(f":{urlsplit(page).port}")
         return Directions(page, f"{host}:{coop['port']}" if coop else "")
     has_web = any(each["kind"] == "web" for each in listeners)
-    # A certificate is for a host name, and a listener on loopback is behind somebody's proxy.
+    # We cannot guess the address if TLS is on, since the certificate is for a host name, or if the
+    # listener is on loopback, since it is then behind a proxy.
     if not (web if has_web else coop) or any(e["certificateExpires"] for e in (web, coop) if e):
         raise Refusal(
             "no_address",
@@ -53,13 +54,16 @@ def _typed_page(address: str, web_port: int | None) -> str:
 
 
 def check_writable(path: Path) -> None:
-    """Before any code is made, since the server cannot show one a second time."""
+    """Call this before any code is made, since the server cannot show one a second time."""
     if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise Refusal("bad_option", f"Cannot write the cards to {path}.")
 
 
 def write_cards(path: Path, students: list[dict[str, Any]], directions: Directions) -> Path | None:
-    """Says where an earlier file was moved to. It may hold the only copy of other codes."""
+    """Write the cards. A file that was there is moved aside, and its new path is returned.
+
+    It is never overwritten, since it may hold the only copy of other students' codes.
+    """
     cards = (Card(each["name"], each["section"], each["code"]) for each in students)
     page, earlier = cards_page(cards, directions), None
     if path.is_file() and path.stat().st_size:

@@ -20,5 +20,5 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
 
 
 def local_time(date: str | None) -> str:
-    """An ISO date as a cell, to the minute."""
+    """An ISO date in local time, to the minute, or "-" if there is none."""
     return f"{datetime.fromisoformat(date).astimezone():%Y-%m-%d %H:%M}" if date else "-"

@@ -32,7 +32,7 @@ def existing_data_dir(arguments: Namespace) -> Path:
 
 
 def coop_data_dir(arguments: Namespace) -> Path:
-    """Of several nodes, only one has the co-op game's files."""
+    """The data directory, if it has the co-op game's files. In a cluster, only one node's does."""
     directory = existing_data_dir(arguments)
     if not (directory / NO_COOP_GAME).exists():
         return directory

@@ -14,7 +14,7 @@ from battle.cli.main import main as run_command
 
 
 def main() -> int:
-    """`pbrain-battleship`. A manager speaks this protocol only to a program with that prefix."""
+    """The `pbrain-battleship` command. Managers use this protocol only with a "pbrain-" program."""
     return run_command(["gomocup", *sys.argv[1:]])
 
 

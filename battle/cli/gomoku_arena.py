@@ -31,7 +31,9 @@ def report(
     games: Iterable[int],
     seed: str,
 ) -> Iterator[str]:
-    """If a program fails or the user interrupts, the score so far still comes first."""
+    """The lines of the report. If a program fails or the user interrupts, the score so far is still
+    given before the error is raised.
+    """
     rng, score = Random(seed), _Score()
     failure: BaseException | None = None
     if isinstance(ours, Bot):
@@ -66,7 +68,7 @@ def _built_in(level: str, move_ms: int, rng: Random) -> Entering:
 
 
 def pairings(rng: Random) -> Iterator[tuple[list[Square], Colour]]:
-    """Each game's opening and our colour. Every opening is played with both."""
+    """Each game's opening and our colour. Every opening is played once with each colour."""
     while True:
         opening = balanced_opening(rng)
         for colour in Colour:

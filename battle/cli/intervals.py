@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 
 _STANDARD_ERRORS = 1.96
-# The mean of fewer values is too far from normal, and its interval would come out too narrow.
+# With fewer values their mean is too far from normal, and its interval would come out too narrow.
 FEWEST_FOR_A_MARGIN = 30
 
 

@@ -9,7 +9,7 @@ from battle.layouts import answers
 from battle.layouts.picture import picture
 from battle.rules.fleet.fleets import RULE_SETS, rule_set
 
-# Hundreds of times any layout, and soon reached by a wrong file or an endless pipe.
+# This is hundreds of times any layout's size, and stops a wrong file or an endless pipe quickly.
 MAX_FILE_BYTES = 1024 * 1024
 
 

@@ -38,7 +38,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _say_where_it_begins(path: Path, since: str | None, until: str | None) -> None:
-    """Asking for a time that has been dropped is an error, since the answer would mislead."""
+    """Tell the user that older entries were dropped.
+
+    If they asked for a time before the log begins, that is an error, since the answer would
+    mislead.
+    """
     begins = next(
         (Entry.parse(each).date for each in read_entries(path)), iso_date(int(time.time()))
     )

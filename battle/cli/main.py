@@ -56,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        # Python would complain again when it flushes at exit.
+        # Point stdout at /dev/null, or Python would report the same error when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if _reader_left(error):
             return 0
@@ -66,7 +66,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _reader_left(error: OSError) -> bool:
-    """As `| head` does. Windows calls writing to a closed pipe an invalid argument."""
+    """Whether the error only means that our reader has gone, as `| head` does.
+
+    On Windows, writing to a closed pipe fails with EINVAL.
+    """
     on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
     return on_windows or isinstance(error, BrokenPipeError)
 
@@ -74,7 +77,7 @@ def _reader_left(error: OSError) -> bool:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if message.endswith(("required: COMMAND", "required: ACTION")):
-            # The line of usage alone names no command.
+            # Print the whole help, since the usage line alone does not list the commands.
             self.exit(2, self.format_help())
         super().error(message)
 

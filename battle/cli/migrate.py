@@ -29,7 +29,8 @@ def run(arguments: Namespace) -> int:
     directory, name = existing_data_dir(arguments), without_secrets(url)
     path = directory / FILE_NAME
     with ExitStack() as held:
-        # A backup has no lock, and may be on a disk that takes none.
+        # Only a server's own directory is locked. A backup has no lock file, and may be on a
+        # read-only disk.
         if is_a_servers := (directory / LOCK).exists():
             with _needing_no_server_on(str(directory)):
                 held.enter_context(claim_data_dir(directory))
@@ -56,7 +57,7 @@ def run(arguments: Namespace) -> int:
 
 @contextmanager
 def _needing_no_server_on(place: str) -> Iterator[None]:
-    """What a server is told here is advice on running two."""
+    """Reword an "in use" refusal, whose usual message is advice on how to run a second server."""
     try:
         yield
     except Refusal as refusal:

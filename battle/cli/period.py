@@ -13,7 +13,7 @@ _WHEN = re.compile(
     r"(?:(?:T| +)(\d\d?)(?::?(\d\d)(?::?(\d\d)(?:[.,]\d+)?)?)?)?"
     r" *(Z|UTC|[+-]\d\d(?::?\d\d)?)?"
 )
-# How long a stretch is meant, by how many of the hour, minute and second were left out.
+# The span that a WHEN stands for, indexed by how many of its hour, minute and second are missing.
 _LENGTHS = timedelta(seconds=1), timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
 

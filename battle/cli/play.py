@@ -68,7 +68,7 @@ async def _visit(
     console, attended = open_console(), os.isatty(STDIN)
     terminal = None
     if attended and console.is_terminal and not console.is_dumb_terminal:
-        # Scripts need not wait for prompt_toolkit to load.
+        # This is imported late, so that scripts do not wait for prompt_toolkit to load.
         from battle.coop.client.terminal import Terminal
 
         terminal = Terminal(console)

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 
-# Days of play, and the results still fit in memory.
+# This many games take days to play, and their results still fit in memory.
 MAX_GAMES = 10_000_000
 
 

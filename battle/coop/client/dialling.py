@@ -25,7 +25,7 @@ class _HandshakeFailed(Exception):
 
 @implementer(IHandshakeListener)
 class _DialledLink(Link):
-    """Reaches its observer only once the server is verified, if there is a verifier."""
+    """A Link that its observer hears of only after any TLS verification has passed."""
 
     def __init__(
         self, clock: IReactorTime, observer: LinkObserver, verifier: Verifier | None
@@ -59,7 +59,7 @@ async def dial(
     trust: Trust | None,
     seconds: int,
 ) -> None:
-    """Connect `observer` to the server, through TLS if there is somebody to `trust`."""
+    """Connect `observer` to the server, through TLS if `trust` is given."""
     code = "unreachable"
     try:
         connecting = Deferred.fromCoroutine(_connect(reactor, address, observer, trust))

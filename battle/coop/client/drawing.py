@@ -1,4 +1,4 @@
-"""Draws a board, in colours that add to its marks and never stand in for them."""
+"""Draws a board. Every cell has a mark as well as a colour, so it reads without colours too."""
 
 from itertools import groupby, zip_longest
 from math import ceil
@@ -28,7 +28,11 @@ GUTTER = 4
 
 
 class Arrangement(NamedTuple):
-    """`dense` is one character a cell, not three; `folds` sets that many parts side by side."""
+    """A way to lay out a board.
+
+    `dense` draws one character for a cell instead of three. `folds` cuts the rows into that many
+    parts and sets them side by side.
+    """
 
     dense: bool = False
     folds: int = 1
@@ -107,7 +111,11 @@ def _corner(board: KnownBoard) -> Square:
 
 
 def _meanings(board: KnownBoard) -> dict[str, Meaning]:
-    """Many servers hide a cell with our glyph for a hit. That shows, as hits are never so many."""
+    """The meanings to draw with: those learnt so far, and one guess.
+
+    Many servers mark a hidden cell with X, our glyph for a hit. If there are more of them than
+    there are ship cells, they cannot be hits.
+    """
     look_alike = GLYPHS[Meaning.HIT]
     too_many = "".join(board.rows).count(look_alike) > SHIP_CELLS
     if too_many and board.mark_for(Meaning.HIDDEN) is None:
@@ -116,7 +124,10 @@ def _meanings(board: KnownBoard) -> dict[str, Meaning]:
 
 
 def _glyphs(board: KnownBoard) -> dict[str, str]:
-    """Ours for the marks we have learnt, unless one we have not could be mistaken for them."""
+    """The glyph to draw for each of the server's marks.
+
+    A mark whose meaning is known gets our glyph, unless an unknown mark could be mistaken for it.
+    """
     meanings = _meanings(board)
     every = board.marks | meanings.keys()
     theirs = {mark: mark if cell_len(mark) == 1 else "?" for mark in every}
@@ -164,6 +175,6 @@ def _dense_row(board: KnownBoard, row: int, glyphs: dict[str, str]) -> list[tupl
 
 
 def _runs(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Neighbours of one style, joined: a span for each of 676 cells makes redrawing lag."""
+    """Join neighbouring pieces of one style. A span for each of 676 cells makes redrawing lag."""
     runs = groupby(filter(itemgetter(0), pieces), itemgetter(1))
     return [("".join(text for text, _ in run), style) for style, run in runs]

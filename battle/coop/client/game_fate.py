@@ -19,7 +19,7 @@ def new_winners(before: tuple[LeaderEntry, ...], now: tuple[LeaderEntry, ...]) -
 
 
 def compare_boards(left: KnownBoard, image: Lines) -> str:
-    """`image` answers the NEW that was sent on coming back."""
+    """Say whether the board that the player left is the one in `image`, seen after reconnecting."""
     found, hidden = KnownBoard.of(image), left.mark_for(Meaning.HIDDEN)
     if not found.rows or hidden is None:
         return _UNCLEAR

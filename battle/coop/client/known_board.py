@@ -9,7 +9,7 @@ from battle.coop.client.replies import Lines
 from battle.rules.coop import game as coop
 from battle.rules.squares import Square
 
-# The size of the given boards, which is all that most servers play.
+# Without a picture we assume the size of the assignment's boards, the only one most servers play.
 ASSUMED_SIDE = 7
 MAX_SIDE = len(ascii_uppercase)
 
@@ -53,7 +53,7 @@ class KnownBoard:
 
     @property
     def hits(self) -> int | None:
-        """None while a mark that we have not learnt could be the one for a hit."""
+        """The number of hits, or None while a mark that we have not learnt could mean a hit."""
         if Meaning.HIT in self.meanings.values() or self.marks <= self.meanings.keys():
             return self.count(Meaning.HIT)
         return None
@@ -120,7 +120,8 @@ class KnownBoard:
         if hit is False:
             self._learn(mark, Meaning.MISS)
         elif hit:
-            # False is also the answer when a teammate got there first, so true overrules it.
+            # A server also answers `hit=False` when a teammate opened the cell first, so a mark
+            # that we took for a miss can turn out to be the one for a hit.
             if self.meanings.get(mark) is Meaning.MISS:
                 del self.meanings[mark]
             self._learn(mark, Meaning.HIT)

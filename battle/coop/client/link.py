@@ -17,13 +17,14 @@ from battle.wire.framing import FramedProtocol, frame
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 
-# Long enough for a bad mobile link, or for a win to reach a slow disk.
+# This is long enough for a bad mobile link, or for a win to reach a slow disk.
 REPLY_SECONDS = 10
-# Several times our own longest reply, a full leaderboard of long names.
+# This is several times our own longest reply, a full leaderboard of long names.
 MAX_REPLY_BYTES = 1 << 20
 # After this many replies in a row, the keyboard and the timers get a turn, even in a flood.
 REPLIES_PER_TURN = 64
-# A first byte of 0 is an empty reply, or begins a fixed-size length whose rest comes within this.
+# A first byte of 0 is either an empty reply or the start of a fixed-size length. We wait this long
+# for more bytes to tell which.
 FIRST_BYTES_SECONDS = 0.5
 
 
@@ -95,7 +96,7 @@ class Link(FramedProtocol):
         except DecodeError:
             self.framing_failed("It sent bytes that are not a Response.")
         except UnicodeDecodeError:
-            # Only protobuf's pure-Python back end minds.
+            # Only protobuf's pure-Python back end checks this.
             self.framing_failed("It sent text that is not UTF-8.")
         else:
             self.observer.reply_received(read_reply(response))

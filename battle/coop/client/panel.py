@@ -22,7 +22,7 @@ _NOTICE_LINES = 5
 _STORY_LINES_BELOW = 4
 _SIDE_WIDTH = 40
 _SIDE_LINES = 8
-# Under the board: the score, a line of the story and a notice.
+# Lines kept free under the board, for the score, a line of news and a notice.
 _LEAST_LINES_BELOW = 3
 
 

@@ -20,13 +20,14 @@ from battle.rules.squares import Square
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 
-# For what may rightly never come: BYE, or the true reply behind a stray ERROR.
+# How long to wait for a reply that may never come: a BYE, or the real reply behind a stray ERROR.
 GRACE_SECONDS = 1
 
 _FAILED = "visit_failed"
 _LEAVE = ("exit", "quit")
 _LEADERBOARD = ("leaderboard", "leader")
-# Sent on joining a game, and not shown: after a lost connection, it tells who has won since.
+# This is sent on joining a game, and its reply is not shown. After a lost connection, comparing
+# leaderboards tells who has won since.
 _QUIET_LEADER = Request(operationType=Request.LEADER)
 
 
@@ -44,7 +45,7 @@ class PlaySession:
         origin: int = 0,
         attended: bool = True,
     ) -> None:
-        """`attended`: a person is typing, who can choose another name or wait to reconnect."""
+        """`attended` means that a person is typing, who can retry a name or wait to reconnect."""
         self.finished: Deferred[None] = Deferred()
         self._clock = clock
         self._screen = screen
@@ -103,7 +104,8 @@ class PlaySession:
         elif may_return and self._stage is not Stage.NAME:
             self._reconnect()
         elif may_return and not self._pending:
-            # Nothing is lost at the name prompt: the call is made again once there is a name.
+            # Nothing is lost at the name prompt, so we connect again only once a name has been
+            # typed.
             return
         elif self._previous is None:
             self.end(f"{self._server} hung up without a word.", UNANSWERED)
@@ -261,7 +263,7 @@ class PlaySession:
             self._screen.show_game(self._board, _outcome(shot, reply.hit), _all_text(reply))
         if shot is not None:
             self._hint(self._numbering.shot_answered(shot, changed))
-        # Other servers may not bear a LEADER in mid-game.
+        # Only our own server is asked, since others may not cope with a LEADER during a game.
         if joining and self._live and self._attended and not self._pending:
             self._send(_QUIET_LEADER)
 
@@ -276,12 +278,14 @@ class PlaySession:
     def _refused(self, reply: Reply) -> None:
         follows_win = self._previous is not None and self._previous.kind == Response.WON
         if self._pending.is_a(Request.ROWCOL) and self._stage is Stage.MENU:
-            # The shot crossed a teammate's win: nothing went wrong that the player could mend.
+            # A teammate won while the shot was on its way. The player did nothing wrong, so say
+            # nothing.
             self._pending.settle()
         elif not follows_win or self._live:
             self._accept_refusal(reply)
         elif (request := self._pending.request) is not None:
-            # Some servers follow WON with an ERROR that answers nothing. Time will tell.
+            # Some servers follow WON with an ERROR that answers nothing. It counts as our answer
+            # only if no other reply comes soon.
             self._pending.begin(request, GRACE_SECONDS, lambda: self._accept_late(reply))
 
     def _accept_late(self, refusal: Reply) -> None:

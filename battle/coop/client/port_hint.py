@@ -14,12 +14,12 @@ from battle.coop.client.strangers import TELLING_BYTES, TLS_PORT, WEB_PORT, stra
 from battle.wire.framing import frame
 from battle.wire.generated.request_pb2 import Request
 
-# A few round trips. The user is already waiting for an error message.
+# This allows a few round trips. It is short because the user is waiting for an error message.
 KNOCK_SECONDS = 2
 
 PLAIN_PORT = "It is a port without TLS: leave out --tls and --ca."
 
-# Neither says anything about the user, so the certificate need not be verified.
+# Neither probe says anything about the user, so they can be sent without verifying a certificate.
 _QUIT = frame(Request(operationType=Request.QUIT).SerializeToString())
 _HEAD = b"HEAD / HTTP/1.0\r\n\r\n"
 
@@ -32,7 +32,7 @@ async def port_hint(reactor: Any, address: Address, used_tls: bool) -> str:
         for tls in (False, True)
     ]
     plain, secure, *to_http = await gatherResults(knocks)
-    # A co-op port answers HTTP too, with directions, so the answers to QUIT come first.
+    # A co-op port answers HTTP too, with directions, so the answers to QUIT are checked first.
     for tls, answer in ((True, secure), (False, plain)):
         if answer and stranger_fault(answer) is None:
             return "" if tls == used_tls else TLS_PORT if tls else PLAIN_PORT

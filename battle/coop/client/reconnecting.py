@@ -17,7 +17,7 @@ from battle.wire.coop import FOR_ONE_CLASS, WELCOME, WON_WHILE_AWAY
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 
-# Time for a server to reboot, or for a laptop to find the next access point.
+# This is time enough for a server to reboot, or for a laptop to find the next access point.
 RECONNECT_SECONDS = 300
 # The pause before each try doubles, so that a whole class does not hammer a server that is down.
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.5, 4
@@ -68,7 +68,7 @@ async def _come_back(probe: Probe, name: str, game: GameLeft | None) -> Comeback
     for line in greeting.text:
         if line.startswith(WON_WHILE_AWAY):
             return Comeback(link, line, won=True)
-    # Before NEW, which would start another game for nobody.
+    # Check for a win before sending NEW, which would start another game that nobody asked for.
     if game.standings is not None:
         leaders = await _ask(probe, Request(operationType=Request.LEADER), Response.LEADER)
         winners = game_fate.new_winners(game.standings, leaders.standings)

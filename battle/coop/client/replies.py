@@ -34,7 +34,7 @@ class Reply:
 
     @property
     def text(self) -> Lines:
-        """Both fields, since servers disagree on which one holds what."""
+        """The lines of `task` and `message` together, since servers differ in which they use."""
         both = self.task if self.task == self.message else self.task + self.message
         return tuple(line.rstrip() for line in both if line.strip())
 
@@ -58,7 +58,10 @@ class Reply:
         return GAME_CANCELLED in self.text
 
     def confirms_live_updates(self, name: str) -> bool:
-        """A greeting repeats the name, so the words count only if the name did not bring them."""
+        """Whether this greeting says that live updates are on.
+
+        A greeting repeats the name, so the words do not count if they are part of the name.
+        """
         greeting = " ".join(self.message)
         beyond_the_name = greeting.count(LIVE_UPDATES_ON) > name.count(LIVE_UPDATES_ON)
         return greeting.endswith(LIVE_UPDATES_ON) and beyond_the_name
@@ -92,6 +95,6 @@ def _line(text: str) -> str:
 
 
 def _lines(field: str | bytes) -> Lines:
-    # Spaces stay: a row of misses is nothing else.
+    # Only line ends are stripped, since a row of misses is all spaces.
     text = _text(field).strip("\r\n")
     return tuple(map(_line, _LINE_END.split(text, MAX_LINES)[:MAX_LINES])) if text else ()

@@ -20,7 +20,7 @@ WINDOWS_WAKE_SECONDS = 0.2
 
 def run_on_reactor(main: Callable[[Any], Coroutine[Any, Any, Result]]) -> Result:
     """The reactor is asyncio's, as prompt_toolkit needs. Ctrl-C raises KeyboardInterrupt here."""
-    # The default everywhere but on Windows, whose own cannot carry Twisted.
+    # This loop is the default everywhere but on Windows, whose default loop cannot run Twisted.
     loop = asyncio.SelectorEventLoop()
     asyncio.set_event_loop(loop)
     asyncioreactor.install(loop)

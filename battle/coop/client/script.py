@@ -17,7 +17,7 @@ _BYTES_TO_DETECT = 4
 
 
 def split_lines(chunks: Iterator[bytes]) -> Iterator[str]:
-    """As editors save text: UTF-8 or UTF-16, with or without a BOM, with any line ends."""
+    """Split bytes into lines as editors save them: UTF-8 or UTF-16, any BOM, and any line ends."""
     start = b""
     while len(start) < _BYTES_TO_DETECT and b"\n" not in start[1:] and (chunk := next(chunks, b"")):
         start += chunk

@@ -11,7 +11,7 @@ WEB_PORT = f"It is a web port, for browsers: give the co-op port, usually {DEFAU
 TLS_PORT = "It is a TLS port: add --tls."
 
 _REMEDY = "the protocol puts a varint there, as writeDelimitedTo does."
-# A first reply that has a responseType begins like none of these.
+# A valid first reply that has a responseType begins like none of these.
 _SIGNS = {
     rb"HTTP/": WEB_PORT,
     rb"\x15\x03[\x00-\x04]": TLS_PORT,
@@ -20,7 +20,8 @@ _SIGNS = {
     rb"\x00..": f"Its framing is a 2-byte length before each reply: {_REMEDY}",
     rb".[\x00-\x07]\x00\x00": f"Its framing is a 4-byte little-endian length: {_REMEDY}",
     rb"\x08[\x00-\x05]": f"Its framing has no length before a reply: {_REMEDY}",
-    # One without a responseType begins with its length and a colon, the tag of `message`.
+    # A valid reply with no responseType may look like text, but its second byte is a colon, the tag
+    # of `message`.
     rb"[ -~](?!:)[ -~\r\n]{4}": "It sends text, not protobuf.",
 }
 

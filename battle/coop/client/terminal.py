@@ -101,7 +101,8 @@ class Terminal(Transcript):
         table_height = sum(len(Text(line).wrap(self._console, size.columns)) for line in text)
         table_height += len(standings) + 1
         if self._panel and table_height + len(self._lines(size.columns, size.rows)) > size.rows:
-            # The board would push it off the top of the window.
+            # The board is hidden for now, or it would push the leaderboard off the top of the
+            # window.
             self._panel_put_away = True
 
     def show_farewell(self, lines: Lines) -> None:
@@ -109,7 +110,8 @@ class Terminal(Transcript):
         super().show_farewell(lines)
 
     def close(self) -> None:
-        # The panel has just been erased, and with it any reason that the server gave for leaving.
+        # The panel has just been erased, so print again any reason that the server gave for
+        # leaving.
         notice = self._panel.notice if self._panel else []
         self._write(*(line for line in notice if line.style == TONES[Tone.TROUBLE]))
 
@@ -130,7 +132,8 @@ class Terminal(Transcript):
         self._app.invalidate()
 
     def _message(self) -> ANSI:
-        # prompt_toolkit asks several times for each key pressed.
+        # The drawing is cached, since prompt_toolkit asks for it several times for each key
+        # pressed.
         size = self._app.output.get_size()
         if self._drawn is None or self._drawn[0] != size:
             with self._console.capture() as captured:

@@ -18,7 +18,7 @@ from battle.common.refusal import Refusal
 from battle.common.text import decode_text
 from battle.coop.client.address import is_ip_address
 
-# Several times the bundle of every public authority.
+# This is several times the size of the bundle of every public authority.
 MAX_CA_FILE_BYTES = 2 << 20
 
 Trust = ssl.CertificateOptions
@@ -37,7 +37,7 @@ _CHAIN_FAULTS = {
 
 
 def load_trust(ca_file: Path | None) -> Trust:
-    """The certificates in `ca_file` alone, or else the public authorities."""
+    """Trust only the certificates in `ca_file`, or the public authorities if it is None."""
     if ca_file is None:
         trust = Trust(trustRoot=ssl.platformTrust())
         if _lacks_store():
@@ -59,7 +59,7 @@ def standard_context(ca_file: Path | None) -> SSLContext:
 
 
 def _lacks_store() -> bool:
-    """OpenSSL cannot read these systems' own stores."""
+    """Whether this is a system whose own certificate store OpenSSL cannot read."""
     return sys.platform in ("win32", "darwin")
 
 

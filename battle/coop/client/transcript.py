@@ -38,7 +38,7 @@ class Output(Console):
             self.on_broken_pipe()
 
     def on_broken_pipe(self) -> None:
-        """As after `| head`, which is no fault."""
+        """Stop printing because the reader has gone, as after `| head`. That is not an error."""
         self.quiet = True
         if self.gone_quiet is not None:
             self.gone_quiet()
@@ -80,7 +80,7 @@ class Transcript:
         self._print(*map(Text, news), Text(), *self._picture(board), summary, *map(Text, caption))
 
     def leave_game(self) -> None:
-        """What has been printed stays."""
+        """Nothing to do: a transcript cannot take back what it has printed."""
 
     def show_win(self, board: KnownBoard, lines: Lines) -> None:
         picture = [Text(), *self._picture(board)] if board.rows else []

@@ -1,4 +1,4 @@
-"""Who connected, joined and won, written behind the game's back."""
+"""The log of who connected, joined and won. It is written in batches, so play never waits."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -28,7 +28,8 @@ from battle.coop.files.log_file import (
 )
 
 SAVE_SECONDS = 0.1
-# About 5 MB, kept while the disk is full. Past it the oldest entries are dropped.
+# While the disk is full, this many entries (about 5 MB) wait in memory. Beyond that, the oldest are
+# dropped.
 MAX_UNWRITTEN_ENTRIES = 50_000
 
 
@@ -58,7 +59,7 @@ class ConnectionLog:
         self.saver.note_change()
 
     def saved(self) -> Iterator[Entry]:
-        """Oldest first. This reads the files on the caller's thread, so it is only for a start."""
+        """The entries on disk, oldest first. This blocks, so it is only for use at start-up."""
         try:
             yield from map(Entry.parse, read_entries(self._path))
         except Refusal as refusal:
@@ -68,9 +69,9 @@ class ConnectionLog:
         return self._in_thread(partial(names_in_log, self._path, name))
 
     async def rename(self, old: str, new: str | None) -> None:
-        """None erases the name's entries."""
+        """Change the name in every entry, or drop its entries if `new` is None."""
         await self.saver.flush()
-        # Those that the disk has just refused.
+        # If the flush failed, some entries are still in memory and need the change too.
         self._unwritten = deque(renamed(self._unwritten, old, new), MAX_UNWRITTEN_ENTRIES)
         await self._in_thread(partial(rename_in_log, self._path, old, new))
 

@@ -21,7 +21,7 @@ from battle.rules.squares import Square
 FILE_NAME = "game.json"
 VERSION = 1
 
-# Half of what the WebSocket protocol can carry, which leaves room to count on.
+# The WebSocket protocol carries 32 bits. Accepting only half of that range leaves room to count up.
 _GameNumber = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
 
@@ -78,7 +78,9 @@ class GameFile:
         return self._in_thread(partial(blot_out, damaged, msgspec.json.encode(name)))
 
     def read(self) -> SavedPlay:
-        """A damaged file is moved aside: one lost game is no reason to keep everyone out."""
+        """Read the saved game. A damaged file is moved aside, since one lost game is no reason to
+        keep everyone out.
+        """
         try:
             return self._read_or_move_aside()
         except FileNotFoundError:
@@ -115,7 +117,9 @@ def _stored(game: CoopGame) -> _Game:
 
 @lru_cache(maxsize=64)
 def _stored_win(victory: Victory) -> _Win:
-    """Of a victory only `untold` changes by itself, and that set is shared, not copied."""
+    """A win's stored form. It can be cached because only `untold` changes after the win, apart from
+    a rename, and that set is shared and not copied.
+    """
     return _Win(_stored(victory.game), victory.winners, victory.untold)
 
 

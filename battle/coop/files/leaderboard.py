@@ -27,7 +27,7 @@ from battle.coop.files.season_files import (
 )
 from battle.rules.coop.standings import CoopRecord, Standings
 
-# Leaves the other half of the promised second for the write itself.
+# A login is promised to be on disk within a second. This leaves half of that for the write.
 LOGIN_SAVE_SECONDS = 0.5
 # Every save rewrites the whole file, so mere logins wait longer as it grows, to spare the disk.
 LOGIN_SAVE_BYTES_PER_SECOND = 500_000
@@ -48,14 +48,17 @@ class Leaderboard:
         self._max_names = max_names
         records, self.last_game, self.seasons = read_leaderboard(self._path)
         if not self._path.exists() and (archives := season_paths(directory)):
-            # A crash fell between archiving the old file and writing the new one.
+            # The server crashed after archiving a season and before writing the new file, so the
+            # last counted game is in the newest archive.
             latest = max(archives, key=lambda path: (len(path.name), path.name))
             self.last_game = read_leaderboard(latest).last_game
-        # Writes the season that has ended. It must succeed before any later write.
+        # If set, this archives the season that has just ended. It must succeed before any other
+        # write.
         self._archive: Callable[[], None] | None = None
         self.standings = Standings(records)
         self.past = PastSeasons(in_thread, directory)
-        # Encoding 100,000 names holds the GIL for a quarter of a second, so each keeps its line.
+        # Each record's encoded line is kept, since encoding 100,000 names at every save would hold
+        # the GIL for a quarter of a second.
         self._lines = {record: encode_record(record) for record in records}
         self._file_bytes = sum(map(len, self._lines.values()))
         self.saver = Saver(clock, self._path, self._write, LOGIN_SAVE_SECONDS)
@@ -63,7 +66,7 @@ class Leaderboard:
     def spelling_of(self, given: str | bytes) -> str:
         """The name that a login as `given` is counted under, which may be a new one."""
         if isinstance(given, str) and self.standings.find(given):
-            return given  # Most logins, which need no cleaning.
+            return given  # Most logins use a known name, which needs no cleaning.
         # A stored name stays reachable, even if it would be tidied or refused as a new one.
         if record := self.standings.find(well_formed_name(given)):
             return record.name
@@ -72,7 +75,10 @@ class Leaderboard:
         return record.name if record else name
 
     def count_login(self, given: str | bytes, player: str = "") -> str:
-        """Returns the `spelling_of` the name. Only a browser's login has a `player` id."""
+        """Count a login and return the name that it was counted under.
+
+        `player` is the id of a browser player or a student, and is empty for anybody else.
+        """
         name = self.spelling_of(given)
         if len(self.standings) >= self._max_names and self.standings.find(name) is None:
             self._file_bytes -= len(self._lines.pop(self.standings.make_room()))
@@ -108,7 +114,7 @@ class Leaderboard:
         }
 
     def rename(self, old: str, new: str | None) -> None:
-        """None erases the name."""
+        """Move a record to a new name, or erase it if `new` is None."""
         if record := self.standings.find(old):
             self._file_bytes -= len(self._lines.pop(record))
             if heir := self.standings.rename(record, new):
@@ -149,6 +155,9 @@ class Leaderboard:
 def _archive(
     path: Path, standings: Standings, lines: dict[CoopRecord, bytes], last_game: int, seasons: int
 ) -> None:
-    """By renaming, so that the standings are never in both files, nor in neither."""
+    """Write the final standings, then rename the file to the season's name.
+
+    With a rename, a crash can never leave the standings in both files, or in neither.
+    """
     write_records(path, [lines[record] for record in standings], last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))

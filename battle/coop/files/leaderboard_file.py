@@ -19,7 +19,8 @@ from battle.rules.coop.standings import CoopRecord, Standings
 FILE_NAME = "leaderboard.json"
 # Version 1 is the same but for "only_player", which a record may leave out in either.
 VERSION = 2
-# Joining holds the GIL, even in a thread: this many lines take about a fifth of a millisecond.
+# Lines are joined in batches, because joining holds the GIL even in a thread. A batch takes about
+# 0.2 ms.
 LINES_PER_WRITE = 4096
 
 _RANKED = b'"ranked": true, '
@@ -29,9 +30,9 @@ _WITH_PLAYER = {*_FIELD_TYPES, "only_player"}
 
 class SavedLeaderboard(NamedTuple):
     records: list[CoopRecord]
-    # The number of the last game whose win they include.
+    # The number of the last game whose win the records include.
     last_game: int = 0
-    # How many ended before this one began.
+    # How many seasons ended before this one began.
     seasons: int = 0
 
 
@@ -108,7 +109,7 @@ def read_leaderboard(path: Path) -> SavedLeaderboard:
 
 
 def _record(fields: dict[str, Any]) -> object:
-    """A player's object as a CoopRecord, and any other as it is."""
+    """The hook for `json.loads`: a player's object becomes a CoopRecord, and others are kept."""
     if fields.keys() == _FIELD_TYPES.keys() or (
         fields.keys() == _WITH_PLAYER and isinstance(fields["only_player"], str)
     ):

@@ -11,9 +11,10 @@ from battle.common.whole_file import blot_out, replace_file
 from battle.wire.generated.request_pb2 import Logs
 
 FILE_NAME = "logs.txt"
-# An empty file, made when the first part is dropped.
+# This empty file is made when a part is first dropped, to show that the log is incomplete.
 DROPPED = "logs.txt.dropped"
-# Earlier releases made no such file. This is the oldest part that they kept, unless told otherwise.
+# Earlier releases made no such file. By default this was the oldest part that they kept, so a log
+# that reaches it may have lost older ones.
 _OLDEST_USUAL_PART = "logs.txt.9"
 # A date, the longest name in UTF-8 and an event fit well within this.
 MAX_ENTRY_BYTES = 256
@@ -28,7 +29,9 @@ class Entry(NamedTuple):
 
     @classmethod
     def parse(cls, entry: str) -> "Entry":
-        """A name may hold both separators, but a date and an event hold neither."""
+        """Split an entry. The name may hold both separators, but the date and event
+        hold neither.
+        """
         date, _, rest = entry.partition(": ")
         name, _, event = rest.rpartition(" - ")
         return cls(date, name, event)
@@ -55,7 +58,7 @@ def append_entries(path: Path, entries: Sequence[str], part_bytes: int, parts: i
 
 
 def log_parts(path: Path) -> list[Path]:
-    """Oldest first."""
+    """The log's files, oldest first."""
     return [part for _, part in sorted(_parts_by_age(path).items(), reverse=True)]
 
 
@@ -71,7 +74,7 @@ def rename_in_log(path: Path, old: str, new: str | None) -> None:
 
 
 def renamed(entries: Iterable[str], old: str, new: str | None) -> Iterator[str]:
-    """With None for the new name, the old one's entries are left out."""
+    """The entries with `old` changed to `new`, or without those of `old` if `new` is None."""
     for text in entries:
         if (entry := Entry.parse(text)).name != old:
             yield text
@@ -80,7 +83,10 @@ def renamed(entries: Iterable[str], old: str, new: str | None) -> Iterator[str]:
 
 
 def _ending(name: str) -> re.Pattern[bytes]:
-    """Of one of this name's entries. The next entry's tag is a newline, which no name holds."""
+    """A pattern for the end of an entry of this name, in a part's raw bytes.
+
+    The next entry's tag is the same byte as a newline, which no name can hold.
+    """
     return re.compile(rb"Z: %b - [A-Z]+(?:\n|\Z)" % re.escape(name.encode()))
 
 
@@ -142,7 +148,7 @@ def _entries(data: bytes) -> Iterator[str]:
 
 
 def _whole_length(data: bytes) -> int:
-    """Protobuf says only that a file is torn, so walk the entries to find where."""
+    """How many bytes are whole entries. Protobuf says only that a file is torn, not where."""
     whole = 0
     while whole + 2 < len(data) and data[whole] == _ENTRY_TAG:
         low, high = data[whole + 1], data[whole + 2]

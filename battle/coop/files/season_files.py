@@ -18,7 +18,7 @@ from battle.coop.files.leaderboard_file import (
 )
 from battle.rules.coop.standings import CoopRecord, Standings
 
-# On a page, of any game and any season.
+# The number of leaders on a web page, for any game and any season.
 LEADERS_SHOWN = 100
 
 
@@ -31,7 +31,11 @@ def season_paths(directory: Path) -> list[Path]:
 
 
 def read_standings(directory: Path, season: int | None, seasons_ended: int) -> Standings:
-    """Of a past season or the present one, as the server would have them after its next start."""
+    """The standings of a past season, or of the present one if `season` is None.
+
+    They are as the server would have them after its next start, which finishes any archiving that a
+    crash cut short.
+    """
     if season is not None and (archive := season_path(directory, season)).exists():
         return Standings(read_leaderboard(archive).records)
     saved = read_leaderboard(directory / FILE_NAME)
@@ -46,12 +50,12 @@ def is_left_behind(directory: Path, seasons_before: int, seasons_ended: int) -> 
 
 
 class PastSeasons:
-    """The server's way to the files, all on the thread that writes them."""
+    """The server's access to past seasons' files, all done on the thread that writes them."""
 
     def __init__(self, in_thread: InThread, directory: Path) -> None:
         self._in_thread = in_thread
         self._directory = directory
-        # A file that is not ranked has to be read whole, and anybody may ask.
+        # The leaders are cached, since anybody may ask for them and an unranked file is read whole.
         self._leaders: dict[int, list[CoopRecord]] = {}
         self._players: dict[Path, tuple[int, dict[str, str]]] = {}
 
@@ -65,7 +69,7 @@ class PastSeasons:
         return self._in_thread(lambda: list(map(self._only_players, season_paths(self._directory))))
 
     def rename(self, old: str, new: str | None) -> Deferred[None]:
-        """None erases the name."""
+        """Change the name in every past season, or erase it if `new` is None."""
         return self._in_thread(partial(self._rename, old, new))
 
     def _read_leaders(self, season: int) -> list[CoopRecord]:

@@ -1,16 +1,16 @@
-"""The operator's words on their way to one TCP client."""
+"""Holds the operator's announcements for a TCP client that gets no live updates."""
 
 from collections import deque
 from collections.abc import Callable
 
 from battle.coop.server import replies
 
-# For a client that sends nothing through a whole lesson. The oldest are dropped.
+# A client may send nothing for a whole lesson, so only the latest few announcements are kept.
 MAX_UNHEARD = 5
 
 
 class UnheardAnnouncements:
-    """Stands in for a connection's `send` until its next reply, which takes them along."""
+    """Replaces a connection's `send`, and puts the waiting lines in front of its next reply."""
 
     def __init__(self, send: Callable[[bytes], None]) -> None:
         self.lines: deque[str] = deque(maxlen=MAX_UNHEARD)

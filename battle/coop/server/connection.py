@@ -40,10 +40,10 @@ _CROWDED_OUT = (
 class CoopConnection(DiagnosingProtocol):
     max_frame_bytes = MAX_REQUEST_BYTES
     over = "co-op"
-    # Empty until we close it.
+    # Why we are closing the connection. It is empty until we do.
     closing_reason = ""
     _slow_answer: IDelayedCall | None = None
-    # Kept once it is final, since asking the transport makes a new address every time.
+    # The peer's address is kept once it is final, since the transport makes a new object each time.
     _admitted_peer: Endpoint | None = None
 
     def __init__(
@@ -65,7 +65,8 @@ class CoopConnection(DiagnosingProtocol):
         self.number = next(coop.gate.attendance.numbers)
         now = self.opened_at = coop.clock.seconds()
         self._name_deadline = now + coop.limits.name_seconds
-        # A proxy's header alone does not reach us, so until it has come we look at every sweep.
+        # We are not told when a proxy's header arrives with no data behind it. So a proxied
+        # connection's deadline starts as already passed, and every sweep checks for the header.
         self.deadline = 0.0 if proxied else self._first_deadline(now)
 
     @property
@@ -95,7 +96,7 @@ class CoopConnection(DiagnosingProtocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.sender.stopProducing()
         self._no_more_bytes()
-        # A peer that had left our last words unread would have reset the connection.
+        # A clean close shows that the peer read all we sent: unread data would have caused a reset.
         if reason.type is ConnectionDone:
             self.conversation.peer_was_there()
         if not self.closing_reason:
@@ -106,7 +107,8 @@ class CoopConnection(DiagnosingProtocol):
             self.name, self.player_id, self.peer, self.over, why, self.last_error
         )
         self._connections.remove(self)
-        # Both point back here, and a cycle would keep all three until the next full collection.
+        # Both of these refer back to this object. Breaking the cycles frees all three now, and not
+        # at the next full garbage collection.
         del self.conversation, self.sender
 
     def frame_received(self, body: bytes) -> None:
@@ -157,7 +159,7 @@ class CoopConnection(DiagnosingProtocol):
         self._close_after(replies.dismissal(refusal.message), refusal.message)
 
     def end_turn(self) -> None:
-        """The last request was costly, so anything pipelined behind it waits for the others."""
+        """Let other connections go before this one's next request, since its last was costly."""
         self._turn_left = 0
 
     def peer_stalled(self) -> None:
@@ -241,7 +243,7 @@ class CoopConnection(DiagnosingProtocol):
             self.sender.abort()
 
     def _admit_real_peer(self) -> bool:
-        """A proxy names the real peer only ahead of the first data."""
+        """Admit the client behind a proxy, whose address is known only once its header has come."""
         self._proxied = False
         self.deadline = self._first_deadline(self._coop.clock.seconds())
         self._release_place()

@@ -40,7 +40,7 @@ class Conversation:
 
     def __init__(self, coop: CoopHost, connection: Line, pushes: bool) -> None:
         self.name = ""
-        # The player's id, if they gave a student's code.
+        # The student's player id if they logged in with a code, and otherwise empty.
         self.student = ""
         self.last_error = ""
         self._coop = coop
@@ -79,7 +79,10 @@ class Conversation:
         self._refuse(reason)
 
     def peer_was_there(self) -> None:
-        """Until we know that, a pushed WON may have gone down a line that was already dead."""
+        """Note that the peer is alive, and so has received any WON that we pushed.
+
+        Until then the push may have gone down a dead line, and the win still counts as untold.
+        """
         if self._pushed_victory is not None:
             self._coop.note_told(self._pushed_victory, self.name)
             self._pushed_victory = None

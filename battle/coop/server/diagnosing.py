@@ -27,14 +27,17 @@ class DiagnosingProtocol(FramedProtocol):
     _coop: CoopHost
     _diagnosis_log: DiagnosisLog
 
-    # Defaults on the class, so that a sound client's connection spends no memory on them.
+    # These defaults are on the class, so that a correct client's connection spends no memory on
+    # them.
     _causes: tuple[Cause, ...] = ()
     _suspect_bytes = b""
     _diagnosis_timer: Timer | None = None
 
     @property
     def diagnosis(self) -> str:
-        """The latest, if any. Silence that has ended was only somebody typing a name."""
+        """The latest diagnosis, or "". Silence is left out once it ends: somebody was typing a
+        name.
+        """
         causes = [each for each in self._causes if each != Cause.SILENT or not self._has_begun()]
         return f"{causes[-1].value}. {ADVICE[causes[-1]]}" if causes else ""
 
@@ -71,7 +74,8 @@ class DiagnosingProtocol(FramedProtocol):
         # More bytes may show another cause, or complete a frame with fields unknown to us.
         if self._diagnosis_timer is None:
             self._diagnosis_timer = Timer(self._coop.clock, self._diagnose_unfinished)
-            # `echo ann | nc -N` closes its half at once, but still listens.
+            # Ask to stay open after a half-close, since `echo ann | nc -N` closes its side at once
+            # but still listens for our answer.
             alsoProvides(self, IHalfCloseableProtocol)
         if not begun.startswith(self._suspect_bytes):
             self._diagnosis_timer.cancel()
@@ -85,7 +89,7 @@ class DiagnosingProtocol(FramedProtocol):
         self.transport.loseConnection()
 
     def writeConnectionLost(self) -> None:
-        """We closed our half, and a deadline is set for the peer's."""
+        """Nothing to do: we closed our half, and a deadline is already set for the peer's."""
 
     def _no_more_bytes(self) -> None:
         if self._diagnosis_timer is not None:
@@ -106,7 +110,11 @@ class DiagnosingProtocol(FramedProtocol):
         self._close_after(last_words(cause, self._coop.web_port), cause.value)
 
     def _report(self, cause: Cause) -> Cause:
-        """Once frames are cut in the wrong places, whatever they seem to hold has that cause."""
+        """Log the cause, once for this connection, and return the one to tell the client.
+
+        An earlier framing mistake takes precedence, since frames that are cut in the wrong places
+        can look like anything.
+        """
         cause = next((each for each in self._causes if each in MISFRAMINGS), cause)
         if cause not in self._causes:
             self._causes += (cause,)

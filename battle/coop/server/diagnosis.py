@@ -29,7 +29,7 @@ class Cause(StrEnum):
 MISFRAMINGS = (Cause.NO_PREFIX, Cause.FIXED_PREFIX)
 OTHER_PROTOCOLS = (Cause.TEXT, Cause.HTTP, Cause.TLS)
 
-# More than any honest request holds. It bounds the work that a stranger's bytes can ask for.
+# No valid request is this long. The limit bounds the work that a stranger's bytes can cause.
 BYTES_EXAMINED = 256
 
 _SIGNATURES = {
@@ -37,24 +37,30 @@ _SIGNATURES = {
     # A handshake record of any version, whose first message is a ClientHello.
     Cause.TLS: re.compile(rb"\x16\x03[\0-\4]..\x01", re.DOTALL),
     Cause.HTTP: re.compile(rb"[A-Z]{3,7} (/|\S+ HTTP/)"),
-    # Big-endian; little-endian in four bytes; in two, unless that is a row or column of 0.
+    # A big-endian length; a little-endian one of four bytes; or a little-endian one of two, unless
+    # those bytes could be a row or column of 0.
     Cause.FIXED_PREFIX: re.compile(
         rb"\0|.\0\0|.\0\x08\0|[^\x18\x20]\0\x08|[^\x08]\0\x12", re.DOTALL
     ),
-    # An operation's tag and number. As a frame, it would begin with the field number 0.
+    # The operation's tag and number. Read as a frame, its body would begin with the invalid field
+    # number 0.
     Cause.NO_PREFIX: re.compile(rb"\x08[\0-\7]"),
 }
 
 
 def diagnose_unfinished(begun: bytes) -> Cause | None:
-    """None for anything that more bytes could make into a framed Request."""
+    """The cause of an incomplete frame, or None if more bytes could still make it a valid one."""
     if len(begun) < 2 or could_begin_frame(begun):
         return None
     return recognise(begun)
 
 
 def diagnose_refused(onward: bytes, code: str, *, first: bool) -> Cause | None:
-    """For a whole frame that `read_request` refused with `code`, and whatever came behind it."""
+    """Why `read_request` refused a whole frame with `code`.
+
+    `onward` is that frame and whatever came behind it, and `first` says that no frame has been
+    answered yet.
+    """
     cause = recognise(onward)
     # Text that ends just where its first byte says may well be in a frame.
     framed = cause is Cause.TEXT and len(onward) == 1 + onward[0] and not onward.endswith(b"\n")

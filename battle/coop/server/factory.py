@@ -60,7 +60,7 @@ class CoopFactory(CoopHost, ServerFactory):
         self._sweep.start(SWEEP_SECONDS, now=False)
 
     async def stop(self) -> None:
-        """Take no more requests, let a win that is being saved be heard, close, and save."""
+        """Stop taking requests, finish saving and announcing any win, close, and save once more."""
         self.connections.take_no_more_requests()
         await self.flush()
         await self.connections.close()
@@ -73,7 +73,7 @@ class CoopFactory(CoopHost, ServerFactory):
 
 
 class CoopEntrance(ServerFactory):
-    """One listener's way into the game, since listeners differ and the game does not."""
+    """The factory of one listener. It holds that listener's settings, and all share one game."""
 
     noisy = False
 

@@ -31,15 +31,16 @@ from battle.rules.coop.game import CoopGame, CoopShot, Victory
 from battle.rules.coop.team import Team
 from battle.rules.squares import Square
 
-# Leaves the other half of the promised second for the write itself.
+# A shot is promised to be on disk within a second. This leaves half of that for the write.
 GAME_SAVE_SECONDS = 0.5
-# A start skips up to this many numbers, so as not to reuse that of a game that was never saved.
+# At start-up, a random count of up to this many game numbers is skipped. A game that was begun but
+# never saved is then unlikely to have its number reused.
 MAX_SKIPPED_NUMBERS = 2**12
 
 
 @dataclass
 class Totals:
-    """Since the server started."""
+    """Counts since the server started."""
 
     logins: int = 0
     shots: int = 0
@@ -68,10 +69,12 @@ class CoopHost:
         self.limits = limits
         self.guesses = Guesses(clock)
         self.game: CoopGame | None = None
-        self.players: dict[CoopPlayer, str] = {}  # In the game, each with its name in the team.
+        # The players in the game, each with the name that it has in the team.
+        self.players: dict[CoopPlayer, str] = {}
         self.team = Team()
         self.totals = Totals()
-        self.cancelled: deque[int] = deque(maxlen=KEPT_VICTORIES)  # The latest games' numbers.
+        # The numbers of the games that the operator cancelled most recently.
+        self.cancelled: deque[int] = deque(maxlen=KEPT_VICTORIES)
         self.broadcast_port: int | None = None
         self.web_port: int | None = None
         self.pushes = {lettered: Pushes(lettered=lettered) for lettered in (False, True)}
@@ -152,7 +155,10 @@ class CoopHost:
         self._team_changed(name)
 
     def fire(self, player: CoopPlayer, square: Square) -> CoopShot | None:
-        """None for a cell that is open already. The winning shot is answered by `game_won`."""
+        """Open a cell, or return None if it is open already.
+
+        The caller does not answer the winning shot: `CoopPlayer.game_won` does, once it is saved.
+        """
         game = self.game
         if game is None or player not in self.players:
             raise Refusal("not_in_game", "You are not in the co-op game: join it first.")
@@ -176,7 +182,7 @@ class CoopHost:
             self._saver.note_change()
 
     def news_for(self, name: str) -> Victory | None:
-        """A win that `name` shares and has not heard of. The caller tells them."""
+        """A win that `name` shares and has not heard of. It now counts as told, so tell them."""
         victory = self.victories.untold(name)
         if victory is not None:
             self.note_told(victory, name)
@@ -198,7 +204,9 @@ class CoopHost:
         return game
 
     def rename(self, old: str, new: str | None) -> None:
-        """Change a name in all that is kept in memory, and so in its files. None erases it."""
+        """Change a name in all that is held in memory, and so in its files. None erases
+        the name.
+        """
         self.leaderboard.rename(old, new)
         self.players = {
             player: new if name == old and new else name for player, name in self.players.items()
@@ -215,7 +223,7 @@ class CoopHost:
         self._rewritten(None)
 
     async def rename_in_history(self, old: str, new: str | None) -> None:
-        """The same in the files that are not kept in memory."""
+        """Change or erase a name in the files that are not held in memory."""
         try:
             await self.leaderboard.past.rename(old, new)
             await self.connection_log.rename(old, new)
@@ -248,7 +256,8 @@ class CoopHost:
         self.victories.latest.append(victory)
         for player in present:
             player.game_ended()
-        # Until game.json has the win, a crash would let the game be won a second time.
+        # The tally counts the win only after the files have it. Before that, a crash would let the
+        # same game be won again, and counted twice.
         self._settle(victory, present).addCallback(lambda _: self._tally_win(victory))
         self._roster_changed()
 
@@ -287,12 +296,17 @@ class CoopHost:
             shots=len(victory.game.shots),
         )
         for player in present:
-            # This also serves the winner's waiting requests; a fault there must not hold the rest.
+            # `game_won` also serves the winner's waiting requests. An error in one of those must
+            # not keep the other winners from being told.
             with self._log.failuresHandled("While announcing a win:"):
                 player.game_won(victory)
 
     def _count_down_shares(self) -> None:
-        """The file holds the time that each has left, so that it stands still while we are down."""
+        """Keep saving while any share is running out.
+
+        The file holds the seconds that each share has left, so none runs out while the server is
+        down.
+        """
         if self.team.away_until:
             self._saver.note_change()
 

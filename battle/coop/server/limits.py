@@ -4,25 +4,30 @@ from dataclasses import dataclass
 
 from battle.common.adjustable import adjustable
 
-# The largest honest request, a NAME, is under 150 bytes.
+# The largest valid request, a NAME, is under 150 bytes.
 MAX_REQUEST_BYTES = 4096
-# Some clients resend a refused name, or play on without one, for ever.
+# After this many errors the connection is closed, since some clients resend a refused name, or play
+# on without one, for ever.
 MAX_ERRORS_BEFORE_GREETING = 10
-# Some clients resend a refused shot for ever; from this repeat on it gets a TASK instead.
+# Some clients resend a refused shot for ever. From this repeat on, it is answered with a TASK,
+# which makes them ask their user again.
 REPEATS_BEFORE_TASK = 3
-# Pipelined requests served before everyone else has a turn: about a fifth of a millisecond.
+# This many pipelined requests, about 0.2 ms of work, are served before other connections get a
+# turn.
 REQUESTS_PER_TURN = 16
-# Even a very slow line takes a stalled peer's backlog in less.
+# A peer that stays stalled this long is cut off. Even a very slow line clears a backlog sooner.
 STALLED_SECONDS = 30
-# Time for last words to arrive before a closing connection is cut.
+# A closing connection gets this long to deliver our last message, and is then cut.
 CLOSING_SECONDS = 2
-# Connections that wait to hear why they were refused hold a file each; any more are just cut.
+# A refused connection stays open, holding a file descriptor, while it is told why. Beyond this
+# many, refused connections are cut at once.
 MAX_LINGERING_REFUSALS = 64
 NEW_NAMES_SECONDS = 3600
-# The rest of a split frame comes sooner, and a diagnosis must be there within three seconds.
+# How long we wait before diagnosing an unfinished frame. The rest of a frame that was merely split
+# comes sooner, and the diagnosis still arrives within three seconds.
 DIAGNOSIS_SECONDS = 1.5
-# Log lines a minute about each cause. A client that reconnects in a loop must not fill the log,
-# nor hide a classmate's mistake.
+# The log lines allowed each minute about each cause. A client that reconnects in a loop must not
+# fill the log, nor hide a classmate's mistake.
 DIAGNOSES_LOGGED_PER_ADDRESS = 10
 DIAGNOSES_LOGGED_IN_ALL = 60
 

@@ -8,7 +8,7 @@ from battle.rules.coop.game import CoopGame, CoopShot, Victory
 class CoopPlayer(Protocol):
     @property
     def name(self) -> str:
-        """As `CoopHost.log_in` returned it."""
+        """The player's name, as `CoopHost.log_in` returned it."""
 
     def game_ended(self) -> None:
         """The last ship cell was hit, maybe by this player, who is now out of the game.
@@ -27,10 +27,10 @@ class CoopAudience(Protocol):
     """Players who are all sent the same news."""
 
     def cell_opened(self, game: CoopGame, shot: CoopShot, shooter: CoopPlayer) -> None:
-        """Any but the last, which is told by `CoopPlayer.game_won`."""
+        """Called for every shot but the winning one, which `CoopPlayer.game_won` reports."""
 
     def roster_changed(self) -> None:
-        """At every join and leave, which can be thousands a second."""
+        """Called at every join and leave, which can happen thousands of times a second."""
 
     def game_rewritten(self, cancelled: int | None) -> None:
-        """Names in the game have changed, or it has replaced the game of that number."""
+        """Names in the game have changed, or it has replaced the game numbered `cancelled`."""

@@ -7,7 +7,10 @@ from battle.wire.sender import Sender
 
 
 class Pushes:
-    """The `CoopAudience` of one numbering, for whom a shot is encoded once."""
+    """The TCP players who name squares in one way (B3, or row and column).
+
+    They are all sent the same bytes, so each shot is encoded once.
+    """
 
     def __init__(self, *, lettered: bool) -> None:
         self._lettered = lettered
@@ -19,7 +22,7 @@ class Pushes:
             Sender.send_to_all(self.senders.values(), push, but=self.senders.get(shooter))
 
     def roster_changed(self) -> None:
-        """The protocol has no message for it."""
+        """Nothing to send: the protocol has no message for who is playing."""
 
     def game_rewritten(self, cancelled: int | None) -> None:
-        """Each player is told by `game_replaced`, and a client keeps no names."""
+        """Nothing to send: `game_replaced` tells each player, and TCP clients keep no names."""

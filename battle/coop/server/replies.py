@@ -12,9 +12,9 @@ from battle.wire.fields import field, field_tag
 from battle.wire.framing import frame
 from battle.wire.generated.response_pb2 import Entry, Response
 
-# About 150 KB with the longest names.
+# With the longest names, a reply of this many entries is about 150 KB.
 LEADER_ENTRIES = 1000
-# Fits a terminal.
+# The table that is sent as text has only as many rows as fit a terminal.
 LEADER_TABLE_ROWS = 20
 
 _INT32_MAX = 2**31 - 1
@@ -32,12 +32,12 @@ def bye(name: str) -> bytes:
 
 
 def dismissal(reason: str) -> bytes:
-    """BYE, since after an ERROR a client may call again."""
+    """Send a client away. This is a BYE, since after an ERROR a client may connect again."""
     return _framed(Response(responseType=Response.BYE, message=reason, task=reason))
 
 
 def notice(text: str) -> bytes:
-    """For a client outside a game, where a TASK would make it think that it is in one."""
+    """Text for a client outside a game. A TASK would make it think that it is in one."""
     return _framed(Response(responseType=Response.GREETING, message=text))
 
 
@@ -65,7 +65,10 @@ def task(game: CoopGame, news: str, lettered: bool, hit: bool | None) -> bytes:
 
 @lru_cache(maxsize=8)
 def _task_but_for_its_text(image: str, hit: bool | None) -> bytes:
-    """Building a message is a third of a request's work, and this much is the same for all."""
+    """The encoded fields that a TASK has for every player.
+
+    They are cached because building the message is a third of a request's work.
+    """
     return Response(responseType=Response.TASK, image=image, hit=hit).SerializeToString()
 
 

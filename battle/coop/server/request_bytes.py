@@ -25,7 +25,10 @@ def is_whole_request(data: bytes) -> bool:
 
 
 def _end_of_fields(data: bytes, size: float) -> int | None:
-    """Where the last field begun would end at the earliest. None if no Request of `size` fits."""
+    """The earliest offset at which the last field begun could end.
+
+    Returns None if these bytes cannot begin a Request of at most `size` bytes.
+    """
     position = 0
     while position < len(data):
         tag, position = _varint(data, position)
@@ -38,7 +41,7 @@ def _end_of_fields(data: bytes, size: float) -> int | None:
 
 
 def _varint(data: bytes, start: int) -> tuple[int, int]:
-    """Its value and its end. Of one that is cut off, the least that they can turn out to be."""
+    """A varint's value and end offset. If it is cut off, these are the least that they can be."""
     value, digits = 0, data[start : start + _MAX_VARINT_BYTES]
     for index, byte in enumerate(digits):
         value |= (byte & 0x7F) << (7 * index)

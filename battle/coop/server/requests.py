@@ -30,7 +30,7 @@ def read_request(body: bytes) -> Asked:
     try:
         request = Request.FromString(body)
     except UnicodeDecodeError:
-        # Only protobuf's pure-Python back end looks. The others hand the name over as bytes.
+        # Only protobuf's pure-Python back end checks this. The others hand the name over as bytes.
         raise Refusal("bad_name", "The name is not valid UTF-8.") from None
     except DecodeError:
         raise Refusal("not_protobuf", "These bytes are not a protobuf Request.") from None
@@ -41,7 +41,10 @@ def read_request(body: bytes) -> Asked:
 
 
 def _require_meant_as_name(request: Request) -> None:
-    """An unknown operation, an absent one and an empty frame all read as NAME, the default."""
+    """Refuse a request with no operation, unless it has a name.
+
+    Protobuf reads an unknown operation, an absent one and an empty frame all as NAME, the default.
+    """
     for field in UnknownFieldSet(request):  # type: ignore[attr-defined]
         if field.field_number == Request.OPERATIONTYPE_FIELD_NUMBER:
             raise Refusal("unknown_operation", wording.unknown_operation(field.data))

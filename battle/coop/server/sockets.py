@@ -8,11 +8,11 @@ from typing import Any
 from twisted.internet import tcp
 from twisted.protocols.policies import ProtocolWrapper
 
-# Finds a dead peer in three minutes, and keeps an idle one known to NAT gateways.
+# These settings find a dead peer in three minutes, and stop NAT gateways forgetting an idle one.
 KEEPALIVE_IDLE_SECONDS = 120
 KEEPALIVE_INTERVAL_SECONDS = 15
 KEEPALIVE_PROBES = 4
-# Left alone, the kernel keeps close to 3 MB for each peer that does not read.
+# Without this cap, the kernel buffers close to 3 MB for each peer that does not read.
 SEND_BUFFER_BYTES = 64 * 1024
 
 _OPTIONS = [
@@ -53,7 +53,9 @@ def _tune(handle: socket.socket) -> None:
 
 
 def acknowledge_now(handle: socket.socket) -> None:
-    """Java clients send the length, then hold the body until that is acknowledged: 40 ms."""
+    """Acknowledge at once. A Java client sends the length and holds back the body until the length
+    is acknowledged, which would otherwise take 40 ms.
+    """
     if hasattr(socket, "TCP_QUICKACK"):
         with suppress(OSError):
             handle.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)

@@ -14,7 +14,7 @@ from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 from battle.wire.sender import Sender, TappedSender
 
-# Room for a TASK on the largest board. A whole leaderboard would make a line of half a megabyte.
+# These allow a TASK on the largest board. A whole leaderboard would be a line of half a megabyte.
 MAX_TRACED_BYTES = 1024
 MAX_TRACED_CHARACTERS = 2048
 
@@ -25,7 +25,7 @@ class TracedConnection(CoopConnection):
     _log = Logger()
 
     def dataReceived(self, data: bytes) -> None:
-        # As they come, since a broken client's bytes may never make a frame.
+        # Raw bytes are logged as they arrive, since a broken client's may never make a frame.
         if data:
             self._trace(f"sent {self._incoming(data)}")
         super().dataReceived(data)
@@ -34,7 +34,7 @@ class TracedConnection(CoopConnection):
         try:
             request = Request.FromString(body)
             if self._coop.gate.roster.has_codes:
-                # A broken client may have put the code in a field of its own.
+                # A broken client may have put its secret code in a field that we do not know.
                 request.DiscardUnknownFields()
                 if request.name:
                     request.name = "***"
@@ -48,12 +48,14 @@ class TracedConnection(CoopConnection):
 
     def _trace_reply(self, data: bytes) -> None:
         self._trace(f"is sent {_hex(data)}")
-        with suppress(DecodeError, ValueError):  # Text and HTTP are answered in kind.
+        with suppress(DecodeError, ValueError):  # Our answers to text and HTTP are not protobuf.
             if response := proto.parse_length_prefixed(Response, io.BytesIO(data)):
                 self._trace(f"response {_fields(response)}")
 
     def _incoming(self, data: bytes) -> str:
-        """A code may come in pieces, or in no frame at all, so every letter and digit is hidden."""
+        """Received bytes in hex. If students have codes, every letter and digit is hidden, since a
+        code may come in pieces or outside any frame.
+        """
         return _hex(data, hide_text=self._coop.gate.roster.has_codes)
 
     def _trace(self, what: str) -> None:

@@ -11,7 +11,7 @@ from battle.coop.files.game_file import SavedPlay
 from battle.coop.files.leaderboard import Leaderboard
 from battle.rules.coop.game import Victory
 
-# A lesson's worth. All of them are written with every save of the running game.
+# This is about a lesson's worth. It is small because all are written with every save of the game.
 KEPT_VICTORIES = 20
 
 

@@ -14,7 +14,7 @@ from battle.rules.squares import ROW_LETTERS, Square
 from battle.wire.coop import LIVE_UPDATES_ON, WELCOME, WON_WHILE_AWAY
 from battle.wire.generated.request_pb2 import Request
 
-# Keeps a reply to a few lines however large the team.
+# Listing no more names or shots than this keeps a reply short, however large the team.
 MOST_LISTED = 5
 
 NOT_FIRED = "Your shot was meant for the old board, so it was not fired.\n"
