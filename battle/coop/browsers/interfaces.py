@@ -21,7 +21,7 @@ class GuestSession(Protocol):
 class Guest(Protocol):
     """One connection's part in the game."""
 
-    # As the leaderboard counts them, once they have joined.
+    # The name that the leaderboard counts them under. It is empty until they have joined.
     name: str
 
     @property
@@ -34,10 +34,14 @@ class Guest(Protocol):
     def leave(self, *, on_purpose: bool = False) -> None: ...
 
     def follow_rename(self) -> None:
-        """If the leaderboard refuses the player's new name, they play on under the old one."""
+        """Play on under the player's new name, or under the old one if the leaderboard
+        refuses it.
+        """
 
     def follow_record(self, name: str) -> None:
-        """The operator has moved this guest's record to `name`, which is no new login."""
+        """The operator has moved this guest's record to `name`. Adopt it without
+        counting a login.
+        """
 
 
 class GuestTable(Protocol):

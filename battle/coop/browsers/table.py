@@ -21,9 +21,9 @@ from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
 from battle.wire.squares import read_square, square_message
 
-# As many as a page can show.
+# A page has room for no more names than this.
 MAX_NAMES_SHOWN = 50
-# Thousands may join within a second, and the guests hear of them all together.
+# Thousands may join within a second, so joins and leaves are sent in batches this far apart.
 ROSTER_SECONDS = 0.5
 
 _AS_IN_DUELS = str.maketrans({HIDDEN: ".", MISS: "o", "\n": None})
@@ -87,7 +87,7 @@ class CoopTable:
     def game_rewritten(self, cancelled: int | None) -> None:
         self._latest = None
         if not cancelled:
-            # A name has changed, which a win may show.
+            # A name has changed, so any win that guests are looking at is sent again.
             for guest, victory in list(self._winners.items()):
                 self.tell_victory(guest, victory)
         if (game := self.coop.game) and self.guests:
@@ -106,7 +106,9 @@ class CoopTable:
         self.guests.discard(guest)
 
     def tell_victory(self, guest: "CoopGuest", victory: Victory) -> None:
-        """One that is not saved yet is told again when it is, as is one whose names change."""
+        """Show the guest a win. It is sent again once it is saved, and whenever a name in it
+        changes.
+        """
         win = self._win(victory)
         if not self._latest or self._latest[:2] != (victory, win["saved"]):
             view = _view(victory.game, victory.game.shots, victory.winners)
@@ -192,7 +194,8 @@ class CoopGuest:
             with suppress(Refusal):
                 self._join()
         else:
-            # What the operator does about the old name from now on is not about this player.
+            # Forget the old name, so that what the operator does to it later does not affect this
+            # player.
             self.name = self._name_in_rooms = ""
 
     def follow_record(self, name: str) -> None:
