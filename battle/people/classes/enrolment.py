@@ -108,7 +108,8 @@ def _comparable(cells: dict[str, str]) -> dict[str, str]:
 
 
 def _may_be_row_number(value: str) -> bool:
-    return value.isdecimal() and len(value) <= MOST_DIGITS_OF_A_ROW_NUMBER
+    # The number 0 is empty by now, since `_comparable` has dropped its zeros.
+    return (value.isdecimal() or not value) and len(value) <= MOST_DIGITS_OF_A_ROW_NUMBER
 
 
 def _contradict(ids: dict[str, str], cells: dict[str, str]) -> bool:

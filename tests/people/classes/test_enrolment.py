@@ -66,6 +66,7 @@ def test_ids_that_only_number_the_rows_pass_no_code_on():
     first = "ID,Name\n1,Bob Ray\n2,Cy Young"
     assert were(first, "ID,Name\n1,Ann Lee\n2,Bob Ray\n3,Cy Young") == [None, "Bob Ray", "Cy Young"]
     assert were(first, "ID,Name\n1,Robert Ray\n2,Di Fox") == ["Bob Ray", None]
+    assert were("ID,Name\n0,Bob Ray", "ID,Name\n0,Ann Lee") == [None]
 
 
 def test_a_list_from_another_source_finds_the_same_students():
