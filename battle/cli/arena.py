@@ -16,7 +16,7 @@ from battle.arena.league import League, play
 from battle.bots import LEVELS
 from battle.bots.gomoku.levels import THINKING_MS
 from battle.cli import bot_arena, fleet_arena, gomoku_arena
-from battle.cli.formats import add_formats, wants_records
+from battle.cli.formats import add_formats, prepare_workbook, wants_records
 from battle.cli.league_report import LeagueReport
 from battle.cli.whole_numbers import MAX_GAMES, up_to
 from battle.common.refusal import Refusal
@@ -102,6 +102,7 @@ def _run_league(arguments: argparse.Namespace, seed: str) -> None:
         raise Refusal("bad_option", "--against and --engine cannot go with several entrants.")
     if arguments.rules != GOMOKU and BASELINE in map(str.lower, entrants):
         raise Refusal("bad_option", f"The {BASELINE} plays only --rules {GOMOKU}.")
+    prepare_workbook(arguments)
     move_ms = arguments.move_ms or THINKING_MS
     league = League(entrants, arguments.rules, arguments.games, move_ms, seed)
     with closing(play(league)) as games:

@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 
 from twisted.trial.unittest import SynchronousTestCase
 
 from battle.arena import league, process
 from battle.arena.league import League, LeagueGame
+from battle.cli import arena as command
 from battle.cli.intervals import is_clear_lead
 from tests.arena.samples import FIRST_FREE, program
 from tests.cli.test_gomoku_arena import arena
@@ -90,6 +92,13 @@ class ReportTests(SynchronousTestCase):
             status, _, errors = arena(options)
             self.assertEqual(status, 1)
             self.assertIn(cause, errors)
+
+    def test_a_workbook_that_cannot_be_written_is_refused_before_any_game(self):
+        self.patch(command, "play", lambda league: self.fail("The games were played."))
+        folder = Path(self.mktemp(), "scores.xlsx")
+        folder.mkdir(parents=True)
+        status, _, errors = arena(f"--level easy --level medium --xlsx {folder}")
+        self.assertEqual((status, errors), (1, f"battleship: Cannot write {folder}.\n"))
 
     def test_a_lead_is_clear_when_the_sign_test_says_so(self):
         """The exact two-sided p of 6-0 is 0.031, of 5-0 0.063, of 15-5 0.041 and of 14-6 0.115."""
