@@ -71,6 +71,9 @@ def write_cards(path: Path, students: list[dict[str, Any]], directions: Directio
         earlier = path.rename(next(each for each in names if not each.exists()))
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
     with open(descriptor, "w", encoding="utf-8") as file:
+        # An empty file that was there already would keep its own mode.
+        if path.is_file():
+            os.fchmod(descriptor, 0o600)
         # Under sudo the file would be root's, and the teacher's browser could not open it.
         if os.geteuid() == 0 and path.is_file() and (user := os.environ.get("SUDO_UID")):
             os.fchown(descriptor, int(user), -1)

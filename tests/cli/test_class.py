@@ -82,6 +82,13 @@ def test_cards_are_private_and_never_replace_earlier_ones(tmp_path):
     assert write_cards(path, [ANN | {"name": "Bob"}], directions).read_text() == page
 
 
+def test_cards_are_private_in_an_empty_file_that_was_there_already(tmp_path):
+    (path := tmp_path / "cards.html").touch()
+    path.chmod(0o644)
+    write_cards(path, [ANN], Directions("http://lab.example/", ""))
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
 @pytest.fixture
 def database(tmp_path):
     database = SqliteDatabase(tmp_path / FILE_NAME)
