@@ -108,6 +108,7 @@ def run(arguments: Namespace) -> int:
             print(*admin_reports.candidates(candidates), sep="\n", file=sys.stderr)
         raise
     if arguments.json:
+        # `remove` prints one line of JSON for each person.
         for each in result["people"] if arguments.command == "remove" else [result]:
             print(json.dumps(each))
     else:

@@ -68,11 +68,11 @@ def _listener(listener: Result) -> str:
 
 def _status(status: Result) -> Iterator[str]:
     yield f"Battleship {status['version']}, up for {timedelta(seconds=status['uptimeSeconds'])}"
-    if node := status.get("node"):
+    if node := status["node"]:
         yield from _cluster(node)
     yield from (f"Listener:  {_listener(each)}" for each in status["listeners"])
     yield f"Connected: {status['connections']:,}"
-    if status.get("students") is not None:
+    if status["students"] is not None:
         yield f"Roster:    closed to all but {counted(status['students'], 'student')}"
     if status["rooms"] is not None:
         phases = (f"{count:,} {phase}" for phase, count in status["rooms"].items())

@@ -3,7 +3,7 @@
 import secrets
 
 from battle.common.saver import RETRY_SECONDS
-from battle.coop.browsers.table import ROSTER_SECONDS
+from battle.coop.browsers.table import PLAYER_LIST_SECONDS
 from battle.rules.coop.team import SHARE_SECONDS
 from tests.coop.server.rig import SHIPS, WATER
 from tests.web.rooms_rig import WebTestCase
@@ -39,7 +39,7 @@ class CoopTests(WebTestCase):
             guest.send(joinCoop={})
         bob.peer.leave()
         self.tom.vanish()
-        self.rig.clock.advance(ROSTER_SECONDS)
+        self.rig.clock.advance(PLAYER_LIST_SECONDS)
         (news,) = self.ann.catch_up()
         self.assertEqual((news["coop"]["names"], news["coop"]["players"]), (["ann", "cat"], 2))
         cat.send(joinCoop={"off": True})

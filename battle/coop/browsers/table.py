@@ -24,7 +24,7 @@ from battle.wire.squares import read_square, square_message
 # A page has room for no more names than this.
 MAX_NAMES_SHOWN = 50
 # Thousands may join within a second, so joins and leaves are sent in batches this far apart.
-ROSTER_SECONDS = 0.5
+PLAYER_LIST_SECONDS = 0.5
 
 _AS_IN_DUELS = str.maketrans({HIDDEN: ".", MISS: "o", "\n": None})
 
@@ -35,7 +35,7 @@ class CoopTable:
     def __init__(self, coop: CoopHost) -> None:
         self.coop = coop
         self.guests: set[CoopGuest] = set()
-        self._roster_news = Timer(coop.clock, self._send_roster)
+        self._player_news = Timer(coop.clock, self._send_players)
         # Those who are looking at a win, until they leave or join the next game.
         self._winners: dict[CoopGuest, Victory] = {}
         self._awaiting_save: set[CoopGuest] = set()
@@ -60,8 +60,8 @@ class CoopTable:
     async def record_of(self, name: str) -> CoopRecord | None:
         return self.coop.leaderboard.standings.find_alike(name)
 
-    def roster_changed(self) -> None:
-        self._roster_news.keep_set(bool(self.guests), ROSTER_SECONDS)
+    def players_changed(self) -> None:
+        self._player_news.keep_set(bool(self.guests), PLAYER_LIST_SECONDS)
 
     def snapshot(self, game: CoopGame, name: str, last_game: int) -> Envelope:
         view = _view(game, game.shots, self.coop.team.present) | {"snapshot": True, "you": name}
@@ -134,7 +134,7 @@ class CoopTable:
     def _win(self, victory: Victory) -> Plain:
         return {"points": victory.game.points, "saved": self.coop.victories.is_saved(victory)}
 
-    def _send_roster(self) -> None:
+    def _send_players(self) -> None:
         if self.coop.game:
             self._tell_guests(self.coop.game, [])
 

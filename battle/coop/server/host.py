@@ -259,7 +259,7 @@ class CoopHost:
         # The tally counts the win only after the files have it. Before that, a crash would let the
         # same game be won again, and counted twice.
         self._settle(victory, present).addCallback(lambda _: self._tally_win(victory))
-        self._roster_changed()
+        self._players_changed()
 
     def _settle_interrupted_wins(self) -> None:
         """Finish each win that a crash kept out of the leaderboard or the tally."""
@@ -319,8 +319,8 @@ class CoopHost:
     def _team_changed(self, name: str) -> None:
         if name in self.team.openers:
             self._saver.note_change()
-        self._roster_changed()
+        self._players_changed()
 
-    def _roster_changed(self) -> None:
+    def _players_changed(self) -> None:
         for audience in self.audiences:
-            audience.roster_changed()
+            audience.players_changed()

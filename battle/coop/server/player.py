@@ -29,7 +29,7 @@ class CoopAudience(Protocol):
     def cell_opened(self, game: CoopGame, shot: CoopShot, shooter: CoopPlayer) -> None:
         """Called for every shot but the winning one, which `CoopPlayer.game_won` reports."""
 
-    def roster_changed(self) -> None:
+    def players_changed(self) -> None:
         """Called at every join and leave, which can happen thousands of times a second."""
 
     def game_rewritten(self, cancelled: int | None) -> None:

@@ -21,7 +21,7 @@ class Pushes:
             push = replies.task(game, wording.fired(shot, self._lettered), self._lettered, None)
             Sender.send_to_all(self.senders.values(), push, but=self.senders.get(shooter))
 
-    def roster_changed(self) -> None:
+    def players_changed(self) -> None:
         """Nothing to send: the protocol has no message for who is playing."""
 
     def game_rewritten(self, cancelled: int | None) -> None:

@@ -34,7 +34,7 @@ class JoiningTests(CoopTestCase):
     def test_an_audience_hears_of_every_change_to_the_roster(self):
         sizes = []
         audience = self.rig.coop.pushes[True]
-        audience.roster_changed = lambda: sizes.append(len(self.rig.coop.players))
+        audience.players_changed = lambda: sizes.append(len(self.rig.coop.players))
         ann = self.rig.playing("ann")
         self.rig.playing("bob").vanish()
         ann.fire_at(SHIPS)
