@@ -21,13 +21,14 @@ from battle.cli.whole_numbers import up_to
 from battle.common.clock import DAY
 from battle.common.processes import kill_all, split_command
 from battle.common.refusal import Refusal
+from battle.common.text import printable
 from battle.coop.client.running import run_on_reactor
 from battle.coop.client.transcript import open_console
 from battle.coop.grading import marks
 from battle.coop.grading.clients.spellings import read_template
 from battle.coop.grading.feedback import headline, print_report
 from battle.coop.grading.requirements import is_complete
-from battle.coop.grading.submission import USUAL_TIMEOUT_SECONDS, Graded, Recipe, grade
+from battle.coop.grading.submission import TRANSCRIPTS, USUAL_TIMEOUT_SECONDS, Graded, Recipe, grade
 
 MOST_JOBS = 64
 
@@ -192,6 +193,7 @@ async def _grade_all(
             graded = await grade(reactor, name, folders[name], recipe, scratch)
         if arguments.out:
             _keep(graded, arguments.out / name)
+        graded.transcripts.clear()
         if len(folders) > 1:
             bar.console.print(headline(graded), markup=False, emoji=False, highlight=False)
         bar.advance(task)
@@ -206,6 +208,8 @@ async def _grade_all(
 
 def _keep(graded: Graded, directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
+    for name in TRANSCRIPTS:
+        (directory / name).unlink(missing_ok=True)
     report = StringIO()
     print_report(Console(file=report, width=100, color_system=None), graded)
     for name, text in {"report.txt": report.getvalue(), **graded.transcripts}.items():
@@ -215,8 +219,8 @@ def _keep(graded: Graded, directory: Path) -> None:
 
 def _print_reports(submissions: list[Graded]) -> None:
     console = open_console()
-    for number, graded in enumerate(submissions):
+    for graded in submissions:
         if len(submissions) > 1:
-            console.print(("\n" if number else "") + f"==== {headline(graded)}\n", style="bold")
+            console.print(f"\n==== {printable(graded.name)} ====\n", style="bold")
         print_report(console, graded)
     console.raise_any_fault()

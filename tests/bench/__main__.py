@@ -18,7 +18,7 @@ SUITES = (
     "cluster",
 )
 # These need more than the rest, and run only when they are named.
-OPTIONAL = ("beside_colyseus",)
+OPTIONAL = ("beside_colyseus", "grading")
 
 if __name__ == "__main__":
     chosen, sys.argv[1:] = sys.argv[1:] or SUITES, []

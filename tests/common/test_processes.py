@@ -60,6 +60,14 @@ def test_a_kill_reaches_the_whole_tree_and_no_other(place):
     other.kill()
 
 
+def test_a_tree_owns_whatever_works_in_its_folder(tmp_path):
+    script = "(env -i setsid sh -c 'echo $$; exec sleep 300' &)"
+    tree = ProcessTree(shlex.join(["sh", "-c", script]), folder=tmp_path)
+    hidden = int(tree.process.stdout.readline())
+    tree.kill()
+    assert not is_running(hidden)
+
+
 def test_what_is_spared_lives_until_the_next_kill():
     tree, hidden = start(HIDING_PLACES["an orphan in its own session"])
     tree.kill(spare=lambda process: process.pid == hidden)

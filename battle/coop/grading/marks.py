@@ -20,6 +20,8 @@ ONE_EACH: Points = dict.fromkeys(TITLES, 1)
 _LARGEST_POINTS_FILE = 1 << 16
 # A requirement's number, and after it a last cell that is a number, with a point or a comma.
 _POINTS_LINE = re.compile(r"(\d{1,3})(?:\.0+)?[\s,;:=|](?:.*?[\s,;:=|])??(\d{1,4}(?:[.,]\d{1,2})?)")
+# We cannot tell which of two last numbers is meant, nor whether 5,2,5 has a decimal comma.
+_TWO_NUMBERS = re.compile(r'([,;\t|])"?[\d.,]+"?\1"?[\d.,]+"?$')
 
 
 def read_points(path: Path) -> Points:
@@ -60,8 +62,7 @@ def _listed(text: str) -> Iterator[tuple[str, int, float]]:
         if is_heading or not bare or re.match(r"#|total|sum\b", bare, re.IGNORECASE):
             continue
         found = _POINTS_LINE.fullmatch(bare)
-        # In 5,2,3 the last comma may end a cell or begin the decimals.
-        if not found or re.fullmatch(r"\d+,(.*,)?\d+,\d+", line.strip(" ,")):
+        if not found or _TWO_NUMBERS.search(line.strip(" ,;")):
             raise Refusal(
                 "bad_points",
                 f'{place}"{printable(line[:60])}" is not a requirement and its points, like 5,2.5.',
@@ -104,7 +105,7 @@ def as_json(submissions: list[Graded]) -> str:
 
 
 def for_gradescope(graded: Graded, points: Points) -> str:
-    """results.json. Gradescope shows `output` as HTML unless it is told that it is text."""
+    """results.json. Each `output` is marked as text, so that no student's can become HTML."""
     tests = [
         {
             "number": str(each.number),

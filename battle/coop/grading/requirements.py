@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from battle.coop.grading.checks import Check, Side
-from battle.coop.grading.findings import Finding, Findings, Result
+from battle.coop.grading.findings import Finding, Findings, Result, is_good
 
 TITLES = {
     1: "Builds with Gradle",
@@ -76,7 +76,8 @@ def _assess(number: int, findings: Findings) -> Assessment:
     }
     for result, verdict in ((Result.FAILED, Verdict.UNMET), (Result.SKIPPED, Verdict.UNTESTED)):
         if culprits := {check: each for check, each in rows.items() if each.result is result}:
-            return Assessment(number, verdict, "; ".join(_reasons(culprits)), culprits)
+            reasons = [*_reasons(culprits), *_sound_halves(rows)]
+            return Assessment(number, verdict, "; ".join(reasons), culprits)
     if number in _BY_HAND:
         evidence = "; ".join(each.detail for each in rows.values() if each.detail)
         seen = f". Seen: {evidence}" if evidence else ""
@@ -86,6 +87,15 @@ def _assess(number: int, findings: Findings) -> Assessment:
     dialects = {check: each for check, each in rows.items() if each.result is Result.DIALECT}
     notes = "; ".join(_reasons(dialects))
     return Assessment(number, Verdict.MET, notes and f"Harmless differences: {notes}", {})
+
+
+def _sound_halves(rows: Findings) -> Iterator[str]:
+    for side in (Side.SERVER, Side.CLIENT):
+        half = [
+            each for check, each in rows.items() if _PROGRAMS.get(check.side) == _PROGRAMS[side]
+        ]
+        if half and all(map(is_good, half)):
+            yield f"the {_PROGRAMS[side]}'s part is met"
 
 
 def _reasons(rows: Findings) -> Iterator[str]:

@@ -6,10 +6,12 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import mkdtemp
+from traceback import format_exc
 from typing import Any
 
 from twisted.internet.threads import deferToThread
 
+from battle.common.text import printable
 from battle.coop.grading.checks import Check, Side, checks_of
 from battle.coop.grading.clients.client_rows import check_client
 from battle.coop.grading.clients.client_under_test import ClientUnderTest
@@ -18,7 +20,6 @@ from battle.coop.grading.clients.typist import Typist
 from battle.coop.grading.findings import (
     MOST_LINES,
     Casebook,
-    Finding,
     Findings,
     Result,
     Stopped,
@@ -37,6 +38,9 @@ from battle.coop.grading.servers.owner_rows import EXTRAS, check_own_server
 
 # For each of the build, the server and the client. A first build downloads Gradle and libraries.
 USUAL_TIMEOUT_SECONDS = 600
+TRANSCRIPTS = ("build.txt", "server.txt", "server-output.txt", "client.txt", "grader.txt")
+# Short and plain, so that no server refuses them or cuts them off in its table.
+_NAMES = ("grader", "crewmate")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Recipe:
     spelling: Spelling | None = None
     passed_on: tuple[str, ...] = ()
     patience: float = USUAL_SECONDS
-    timeout: float = USUAL_TIMEOUT_SECONDS
+    timeout: int = USUAL_TIMEOUT_SECONDS
 
 
 @dataclass
@@ -84,11 +88,15 @@ async def grade(reactor: Any, name: str, folder: Path, recipe: Recipe, scratch: 
             await _test_client(reactor, supervisor, recipe.client, recipe.spelling, graded)
     except Stopped as stop:
         obstacle = skipped(str(stop))
-        if recipe.build:
-            graded.findings.setdefault(Check.BUILD, obstacle)
+    except Exception as error:
+        # A submission that trips the grader up must not cost the rest of the class their marks.
+        obstacle = skipped(f"the grader itself failed, with {error!r}")
+        graded.transcripts["grader.txt"] = "\n".join(map(printable, format_exc().splitlines()))
     finally:
         supervisor.stop_all()
         await deferToThread(shutil.rmtree, workspace.root, ignore_errors=True)
+    if recipe.build and obstacle:
+        graded.findings.setdefault(Check.BUILD, obstacle)
     for check in checks_of(Side.SERVER, Side.OWNER, Side.CLIENT):
         if check not in EXTRAS:
             option = "--client" if check.side is Side.CLIENT else "--server"
@@ -100,13 +108,12 @@ async def _build(supervisor: Supervisor, command: str, graded: Graded) -> None:
     book, patience = Casebook(), supervisor.begin_part()
     run = supervisor.start(command)
     run.close()
-    finding: Finding
     try:
         await patience.until(lambda: run.status is not None, float("inf"))
         finding = failed(f"it {run.ending}") if run.status else passed("it ends with status 0")
     except Stopped as stop:
         finding = skipped(f"the build: {stop}")
-    await supervisor.stop(run)
+    # What the build leaves running, such as Gradle's daemon, may serve the later commands.
     lines = [line for line in run.output().splitlines() if line.strip()][-MOST_LINES:]
     errors = [at for at, line in enumerate(lines) if "error" in line or "What went wrong" in line]
     for at, line in enumerate(lines):
@@ -124,7 +131,9 @@ async def _test_server(reactor: Any, supervisor: Supervisor, command: str, grade
     book, patience, printed = Casebook(), supervisor.begin_part(), Casebook()
     process = OwnServer(reactor, supervisor, command, patience, book)
     # A game that was handed in half played is nobody's, so it is played out.
-    server = ServerUnderTest(reactor, process.connect, patience, Random(0), finish=True, book=book)
+    server = ServerUnderTest(
+        reactor, process.connect, patience, Random(0), finish=True, book=book, usual_names=_NAMES
+    )
     graded.findings |= await check_own_server(server, process)
     await process.stop()
     for number, output in enumerate(process.outputs, start=1):

@@ -78,6 +78,8 @@ def show(response):
 def leave():
     if "never quits" in SWITCHES:
         return
+    if "sure" in SWITCHES and read_line("Are you sure? ") != "y":
+        return
     if "no QUIT" not in SWITCHES:
         print(ask(Request.QUIT).message)
     if "quits badly" in SWITCHES:
@@ -127,6 +129,8 @@ def play():
         if habit == "menu" or (response.responseType == Response.WON and habit != "stays"):
             return
     if SWITCHES.get("exit") != "menu":
+        while "sure" in SWITCHES and read_line("Are you sure? ") != "y":
+            pass
         ask(Request.QUIT)
         sys.exit()
 
@@ -141,6 +145,8 @@ while True:
     choice = read_line("1 leaders, 2 play, 3 quit: ")
     if "swapped" in SWITCHES:
         choice = {"1": "2", "2": "1"}.get(choice, choice)
+    if choice == "3" and "starved" in SWITCHES:
+        os.system(f"(kill -STOP {os.getpid()}; sleep 6; kill -CONT {os.getpid()})")
     if choice == "1":
         for entry in ask(Request.LEADER).leader[int(SWITCHES.get("skips", 0)) :]:
             print(entry.name.upper(), entry.wins)

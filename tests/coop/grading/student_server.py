@@ -25,7 +25,7 @@ class StudentServer(FakeServer):
     serves: str = "many"  # or "one"
     dies: str = "never"  # or "close", "close in a game", "quit", "off the board", "win", "push"
     drawn: str = "bare"  # or "spaced", "labelled"
-    points: int = 1
+    points: int = 1  # or 0, for a point and one more for speed
     codes: dict = field(default_factory=dict)
     scores: list = field(default_factory=list)
     disk: dict = field(default_factory=dict)
@@ -138,7 +138,8 @@ class StudentServer(FakeServer):
         team = [shooter] if self.boards == "separate" else self.team
         self.team = [wire for wire in self.team if wire not in team]
         winners = {"shooter": [shooter], "nobody": []}.get(self.credits, team)
-        worth = self.points * (2 if self.raced and self.credits == "twice in a race" else 1)
+        worth = self.points or 1 + (len(self.opened) < 44)
+        worth *= 2 if self.raced and self.credits == "twice in a race" else 1
         for name in {wire.name for wire in winners}:
             if all(entry[0] != name for entry in self.scores):
                 self.scores.append([name, 0])

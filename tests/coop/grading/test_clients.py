@@ -18,11 +18,11 @@ PATIENCE = 1.0
 NEED_A_SHOT = {2, 3, 10}
 # The switches, what is unmet, and what is left untested.
 CASES = {
-    "": (set(), set()),
+    "starved": (set(), set()),
     "shot=b0,redraws,exit=menu,no QUIT": (set(), set()),
     "shot=B1,from=1,error=menu,won=pauses": (set(), set()),
     "shot=two lines,slow=0.3": (set(), set()),
-    "shot=column first,from=1": (set(), set()),
+    "shot=column first,from=1,sure": (set(), set()),
     "shot=b0,guesses": (set(), set()),
     "shot=fire": (set(), NEED_A_SHOT),
     "length=4": ({2}, {3, 4, 10, 11, 12, 13, 14}),

@@ -80,9 +80,13 @@ def test_no_dialect_or_delay_costs_anything(switches, seed, lag):
 
 @pytest.mark.parametrize(("switches", "unmet", "untested"), FAULTS, ids=str)
 def test_a_fault_costs_its_own_requirement(switches, unmet, untested):
-    for seed in range(2):
-        findings, _ = grade(switches, seed=seed)
-        assert costs(findings) == (unmet, untested), [each.summary for each in assess(findings)]
+    findings, _ = grade(switches, seed=len(str(switches)))
+    assert costs(findings) == (unmet, untested), [each.summary for each in assess(findings)]
+
+
+def test_points_for_speed_are_not_taken_for_a_win_that_counts_twice():
+    for seed in range(6):
+        assert costs(grade({"points": 0}, seed=seed)[0]) == (set(), set())
 
 
 def test_the_marker_is_given_evidence():

@@ -5,7 +5,13 @@ from functools import partial
 
 from battle.coop.grading.checks import Check, Side, checks_of
 from battle.coop.grading.clients.client_under_test import CannotReach, ClientUnderTest, Where
-from battle.coop.grading.clients.scripted_server import ERROR_WORD, LISTED_NAMES, NAMES_IN_TEXT
+from battle.coop.grading.clients.scripted_server import (
+    ERROR_WORD,
+    LISTED_NAMES,
+    NAMES_IN_TEXT,
+    ScriptedServer,
+    ShotAnswer,
+)
 from battle.coop.grading.clients.shot_finding import find_spelling
 from battle.coop.grading.clients.spellings import CELLS, Spelling
 from battle.coop.grading.clients.typist import Typist
@@ -15,13 +21,16 @@ from battle.coop.grading.findings import (
     Stopped,
     dialect,
     failed,
+    is_good,
     passed,
     skipped,
     unless,
 )
+from battle.coop.grading.patience import TRAILING
 from battle.coop.grading.pictures import shows_board
 from battle.wire.generated.request_pb2 import Request
 
+_CHOICES = (("1", Request.LEADER), ("2", Request.NEW))
 _NONSENSE = ("banana", "", "99")
 _NEVER_PRINTS = skipped("nothing that it prints has reached us: does it flush its output?")
 
@@ -60,7 +69,7 @@ async def _menu(client: ClientUnderTest) -> Finding:
     book, faults = client.book, []
     client.play_key = None
     typist = await client.reach(Where.MENU)
-    for key, operation in (("1", Request.LEADER), ("2", Request.NEW)):
+    for key, operation in _CHOICES:
         is_fresh = len(typist.server.requests) == 1
         if not await typist.insist([key], operation):
             when = "" if is_fresh else " after the leaderboard"
@@ -98,10 +107,10 @@ async def _leaders(typist: Typist) -> Finding:
     return failed(typist.trouble or f"it did not print {', '.join(missing(LISTED_NAMES))}")
 
 
-async def _shot(client: ClientUnderTest, answer: str) -> Typist:
+async def _shot(client: ClientUnderTest, answer: ShotAnswer) -> Typist:
     """A client whose shot the scripted server has just given that answer."""
     typist = await client.reach(Where.GAME)
-    typist.server.next_answer = getattr(typist.server, answer)
+    typist.server.next_answer = answer
     if client.spelling is None:
         client.place = Where.GAME
     if not await client.fire(typist):
@@ -110,7 +119,7 @@ async def _shot(client: ClientUnderTest, answer: str) -> Typist:
 
 
 async def _board(client: ClientUnderTest) -> Finding:
-    typist = await _shot(client, "hit")
+    typist = await _shot(client, ScriptedServer.hit)
     image, before = list(typist.server.image), typist.server.previous_image
     is_shown = await typist.wait_for(lambda: shows_board(typist.printed, image, before))
     client.place = Where.GAME
@@ -143,7 +152,7 @@ async def _push(client: ClientUnderTest) -> Finding:
 
 
 async def _error(client: ClientUnderTest) -> Finding:
-    typist = await _shot(client, "error")
+    typist = await _shot(client, ScriptedServer.error)
     is_shown = await typist.wait_for(lambda: ERROR_WORD in typist.printed.lower())
     await typist.settle()
     if typist.trouble:
@@ -154,7 +163,7 @@ async def _error(client: ClientUnderTest) -> Finding:
     if await client.fire(typist):
         client.place = Where.GAME
     else:
-        typist = await _shot(client, "error")
+        typist = await _shot(client, ScriptedServer.error)
         if not await typist.insist([client.play_key or ""], Request.NEW):
             return failed(f"it then took neither a shot nor a choice: {typist.outcome}")
         quirks["an ERROR takes it back to its menu"] = True
@@ -162,56 +171,57 @@ async def _error(client: ClientUnderTest) -> Finding:
 
 
 async def _won(client: ClientUnderTest) -> Finding:
-    typist = await _shot(client, "won")
+    typist = await _shot(client, ScriptedServer.won)
     if not client.book.is_good(Check.MENU):
         return skipped("its menu does not work before a game either")
-    for key, operation in (("1", Request.LEADER), ("2", Request.NEW)):
+    # A client that cannot take a leaderboard has lost that requirement already.
+    for key, operation in _CHOICES[client.book.has_failed(Check.SHOWS_LEADERS) :]:
         await typist.settle()
         if typist.trouble or not await typist.insist([key], operation):
             return failed(typist.trouble or f"for {key}, {typist.outcome}")
-        if not client.book.is_good(Check.SHOWS_LEADERS) and typist.trouble:
-            break
     client.place = Where.GAME
     return passed("the menu comes back after WON")
 
 
 async def _quit(client: ClientUnderTest) -> Finding:
-    typist = await client.reach(Where.MENU)
-    await typist.type(["3"])
-    return await _ending(typist) or failed("it is still running")
+    return await _leave(client, Where.MENU, ["3"])
 
 
 async def _exit(client: ClientUnderTest) -> Finding:
     lines = client.spelling.lines(CELLS[-1]) if client.spelling else [""]
     for typed in range(len(lines)):
-        typist = await client.reach(Where.GAME)
-        await typist.type([*lines[:typed], "exit"])
-        finding = await _ending(typist, at_a_menu_will_do=True) or failed("it is still running")
-        where = "" if len(lines) == 1 else f"on line {typed + 1} of a shot: "
+        finding = await _leave(client, Where.GAME, [*lines[:typed], "exit"])
+        where = "" if len(lines) == 1 else f"on line {typed + 1} of a shot, "
         if not client.book.record(Check.EXITS, finding._replace(detail=where + finding.detail)):
             break
     return client.book.findings[Check.EXITS]
 
 
-async def _ending(typist: Typist, *, at_a_menu_will_do: bool = False) -> Finding | None:
-    """How it took being told to leave. None if it has not."""
+async def _leave(client: ClientUnderTest, place: Where, lines: list[str]) -> Finding:
+    typist = await client.reach(place)
+    await typist.type(lines)
     await typist.wait_for(lambda: typist.trouble)
-    if typist.request(Request.ROWCOL) and not typist.trouble:
-        return failed(typist.outcome)
-    has_said_quit, trace = bool(typist.request(Request.QUIT)), typist.stack_trace
-    if not (typist.trouble or trace):
-        if at_a_menu_will_do and await typist.enter(["1"], Request.LEADER):
+    if typist.trouble or typist.stack_trace:
+        return _judge_ending(typist)
+    failure = client.book.with_last_lines(failed(f"{typist.outcome}, and it is still running"))
+    if typist.request(Request.ROWCOL):
+        return failure
+    if place is Where.GAME:
+        if await typist.enter(["1"], Request.LEADER):
             return dialect("it returns to its menu")
-        if not (typist.trouble or typist.sent):
-            # It may have asked whether we are sure.
-            await typist.type(["y"])
-            await typist.wait_for(lambda: typist.trouble)
-            has_said_quit |= bool(typist.request(Request.QUIT))
-        if typist.run.status != 0 or typist.stack_trace:
-            return None
-    if trace or typist.run.status != 0:
+        typist = await client.reach(place)
+        await typist.type(lines)
+    # It may have asked whether we are sure.
+    await typist.type(["y"])
+    await typist.wait_for(lambda: typist.trouble)
+    return ending if is_good(ending := _judge_ending(typist)) else failure
+
+
+def _judge_ending(typist: Typist) -> Finding:
+    if typist.stack_trace or typist.run.status != 0:
         return failed(typist.trouble or "it printed a stack trace")
-    return unless({"it leaves without QUIT": not has_said_quit}, "it ends with status 0")
+    said_quit = any(each.operationType == Request.QUIT for each in typist.server.requests)
+    return unless({"it leaves without QUIT": not said_quit}, "it ends with status 0")
 
 
 async def _nonsense(client: ClientUnderTest, place: Where) -> Finding:
@@ -231,7 +241,7 @@ async def _nonsense(client: ClientUnderTest, place: Where) -> Finding:
         await typist.wait_for(lambda: typist.trouble)
     if typist.trouble and not typist.sent:
         return failed(f"after nonsense {where}, {typist.trouble}")
-    if client.book.is_good(Check.MENU):
+    if client.book.is_good(Check.MENU) and client.book.is_good(Check.SHOWS_LEADERS):
         client.place = place
     return passed("nonsense does not crash it")
 
@@ -242,7 +252,7 @@ async def _server_gone(client: ClientUnderTest, place: Where) -> Finding:
     await typist.begin_step()
     typist.note("server", "closes the connection, and stops listening")
     typist.server.go_away()
-    await typist.wait_for(lambda: typist.trouble, 1 / 10)
+    await typist.wait_for(lambda: typist.trouble, TRAILING)
     if not typist.trouble:
         in_game = place is Where.GAME and client.spelling
         await typist.type(in_game.lines(CELLS[-1]) if in_game else ["1"], goes_on=True)

@@ -33,6 +33,8 @@ _TEAMMATES_SHOT = (5, 0)
 _WON = ("xxx XX ", "XXXXxXX", "xXXXxX ", "XxXXxXX", " xXXXXX", "xXXXXXX", "Xx X  x")
 _PROMPT = "Select a row and a column."
 
+ShotAnswer = Callable[["ScriptedServer", Request], Response]
+
 
 class ScriptedServer(ServerFactory):
     def __init__(self, reactor: Any, note: Callable[[str, str], None]) -> None:
@@ -43,7 +45,7 @@ class ScriptedServer(ServerFactory):
         self.image: list[str] = list(_JOINED)
         self.previous_image = self.image
         # How the next shot is answered. Those after it are misses.
-        self.next_answer: Callable[[Request], Response] = self.miss
+        self.next_answer: ShotAnswer = ScriptedServer.miss
         self.note = note
         self._listener = reactor.listenTCP(0, self, interface=HOST)
         self.port: int = self._listener.getHost().port
@@ -100,8 +102,8 @@ class ScriptedServer(ServerFactory):
             case Request.NEW:
                 return self._task()
             case Request.ROWCOL:
-                answer, self.next_answer = self.next_answer, self.miss
-                return answer(request)
+                answer, self.next_answer = self.next_answer, ScriptedServer.miss
+                return answer(self, request)
         return Response(responseType=Response.BYE, message="Goodbye.")
 
     def _open(self, row: int, column: int, mark: str) -> None:

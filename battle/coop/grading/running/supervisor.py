@@ -1,9 +1,9 @@
 """Runs a submission's commands one at a time, holds them to limits, and sees when they are busy."""
 
+import os
 import shutil
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 from twisted.internet.interfaces import IReactorTime
@@ -11,6 +11,7 @@ from twisted.internet.task import deferLater
 
 from battle.common.processes import ProcessTree
 from battle.common.refusal import Refusal
+from battle.common.text import counted
 from battle.coop.grading.findings import Stopped
 from battle.coop.grading.patience import SLICE_SECONDS, Patience
 from battle.coop.grading.running.runs import CommandRun
@@ -19,13 +20,13 @@ from battle.coop.grading.running.workspace import MOST_BYTES, Workspace
 # Gradle with a server needs four processes and under 1 GiB.
 MOST_PROCESSES = 64
 MOST_MEMORY = 4 << 30
-_CENSUS_SECONDS = 0.25
+_CENSUS_SECONDS = 0.5
 _GRADLE_LEAVES_SECONDS = 5
 
 
 class Supervisor:
     def __init__(
-        self, clock: IReactorTime, workspace: Workspace, patience: float, timeout: float
+        self, clock: IReactorTime, workspace: Workspace, patience: float, timeout: int
     ) -> None:
         """`timeout` is for each of the build, the server's tests and the client's."""
         self.workspace = workspace
@@ -105,7 +106,7 @@ class Supervisor:
             with suppress(psutil.Error):
                 memory += process.memory_info().rss
         excesses = {
-            f"was not done in {self._timeout:g} seconds (--timeout)": (
+            f"was not done in {counted(self._timeout, 'second')} (--timeout)": (
                 self._clock.seconds() > self._deadline
             ),
             f"started over {MOST_PROCESSES} processes": len(members) > MOST_PROCESSES,
@@ -126,11 +127,12 @@ class Supervisor:
 
 
 def _wants_cpu(process: psutil.Process) -> bool:
-    """Whether any thread is running, waiting to run or waiting for the disk. False off Linux."""
+    """Whether any thread runs, or is kept from it by the system or the disk. False off Linux."""
     with suppress(OSError):
-        for thread in Path(f"/proc/{process.pid}/task").iterdir():
-            if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in b"RD":
-                return True
+        for thread in os.listdir(f"/proc/{process.pid}/task"):
+            with open(f"/proc/{process.pid}/task/{thread}/stat", "rb", buffering=0) as stat:
+                if stat.read(100).rpartition(b") ")[2].startswith((b"R", b"D", b"T")):
+                    return True
     return False
 
 

@@ -37,8 +37,7 @@ class Workspace:
             # Libraries that are installed or cached in the true home directory are still found.
             "PYTHONUSERBASE": site.getuserbase(),
             "GRADLE_USER_HOME": str(Path.home() / ".gradle"),
-            # Gradle's daemon is this submission's alone, so that killing it harms no other build.
-            "GRADLE_OPTS": f'"-Dorg.gradle.daemon.registry.base={root / "daemons"}"',
+            "GRADLE_OPTS": _gradle_options(root / "daemons"),
         }
         for name in filter(os.environ.__contains__, (*_PASSED_ON, *passed_on)):
             more = f" {self.environment[name]}" if name == "GRADLE_OPTS" else ""
@@ -89,6 +88,16 @@ class Workspace:
                     path = Path(directory, name)
                     if stat.S_ISREG((about := path.lstat()).st_mode):
                         yield path, about
+
+
+def _gradle_options(registry: Path) -> str:
+    """The daemon is this submission's alone, so that killing it harms no other build."""
+    # Gradle lives here for a minute, too short for its JVM's optimising compiler to pay off.
+    quick = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    return (
+        f'"-Dorg.gradle.daemon.registry.base={registry}" {quick} '
+        f'"-Dorg.gradle.jvmargs=-Xmx512m {quick}"'
+    )
 
 
 def _gradle_project(folder: Path) -> Path:

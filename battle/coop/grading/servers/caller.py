@@ -42,11 +42,12 @@ class ServerUnderTest:
     given_names: Sequence[str] = ()
     finish: bool = False
     book: Casebook = field(default_factory=Casebook)
+    usual_names: Sequence[str] = USUAL_NAMES
 
     @property
     def names(self) -> list[str]:
         """The player's and the teammate's."""
-        return [*self.given_names, *USUAL_NAMES[len(self.given_names) :]]
+        return [*self.given_names, *self.usual_names[len(self.given_names) :]]
 
     def masked(self, text: str) -> str:
         """A given name may be a code, so it is replaced in all that we keep of a conversation."""

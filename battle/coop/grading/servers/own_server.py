@@ -7,6 +7,8 @@ from random import randrange
 from typing import Any
 
 import psutil
+from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
 
 from battle.common.refusal import Refusal
 from battle.coop.client.address import Address
@@ -16,6 +18,7 @@ from battle.coop.grading.findings import LAST_LINES, Casebook, Stopped
 from battle.coop.grading.patience import STARTING, Patience
 from battle.coop.grading.running.runs import CommandRun
 from battle.coop.grading.running.supervisor import Supervisor, is_gradle
+from battle.coop.grading.servers.owner_rows import DiedStarting
 
 # Below the ports that systems give to outgoing connections, one of which could take the server's.
 _PORTS = range(12_000, 32_000)
@@ -58,26 +61,36 @@ class OwnServer:
 
     async def connect(self, observer: LinkObserver) -> None:
         """The first connection waits for the server to start: some accept no second one."""
-        if self._has_answered:
-            return await self._dial(observer)
-        run = self._run
+        run, address = self._run, Address("localhost", self._port)
         assert run is not None
-        for _ in self._patience.slices(STARTING):
-            with suppress(Refusal):
-                await self._dial(observer)
-                self._has_answered = True
-                return None
-            if self._supervisor.is_over(run):
+        outcomes: list[Failure | None] = []
+        attempt = None
+        # Some servers close their port and open it again every second, so a refusal is not final.
+        for _ in self._patience.slices(1 if self._has_answered else STARTING):
+            if outcomes == [None] or (outcomes and self._supervisor.is_over(run)):
                 break
+            if outcomes or attempt is None:
+                outcomes.clear()
+                dialling = dial(self._reactor, address, observer, None, _CONNECT_SECONDS)
+                attempt = Deferred.fromCoroutine(dialling).addBoth(outcomes.append)
+            # The wait goes on meanwhile, since Windows takes two seconds to refuse a connection.
             await self._patience.one_slice()
-        for line in run.output().strip().splitlines()[-LAST_LINES:]:
+        if attempt is not None:
+            await attempt
+        if outcomes == [None]:
+            self._has_answered = True
+            return
+        if self._has_answered:
+            raise Refusal("unreachable", "The server no longer listens.")
+        # A stack trace says more than the last lines do, and `_complaints` will give it.
+        for line in [] if run.stack_trace() else run.output().strip().splitlines()[-LAST_LINES:]:
             self._book.note("printed", line)
         if self._supervisor.is_over(run):
-            raise Stopped(f"the server {run.ending} before it listened")
-        elsewhere = f", but on {', '.join(ports)}" if (ports := self.addresses()) else ""
+            raise DiedStarting(f"the server {run.ending} before it listened")
+        elsewhere = f", but on {', '.join(ports)}" if (ports := self._addresses()) else ""
         raise Stopped(f"the server did not listen on localhost:{self._port}{elsewhere}")
 
-    def addresses(self) -> list[str]:
+    def _addresses(self) -> list[str]:
         found = set()
         for process in self._run.tree.members() if self._run else ():
             with suppress(psutil.Error):
@@ -97,10 +110,6 @@ class OwnServer:
                 if is_new and name.encode() in path.read_bytes():
                     found.append(path.name)
         return sorted(found)
-
-    async def _dial(self, observer: LinkObserver) -> None:
-        address = Address("localhost", self._port)
-        await dial(self._reactor, address, observer, None, _CONNECT_SECONDS)
 
     def _complaints(self) -> list[str]:
         if (run := self._run) is None:

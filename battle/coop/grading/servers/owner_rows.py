@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from random import Random
 from string import ascii_lowercase
 from typing import Protocol
 
@@ -19,7 +20,6 @@ from battle.coop.grading.findings import (
     passed,
     skipped,
 )
-from battle.coop.grading.patience import TRAILING
 from battle.coop.grading.servers.caller import Caller, ServerUnderTest, of_kind
 from battle.coop.grading.servers.scores import Score, score_of
 from battle.coop.grading.servers.server_rows import Trial, complete, later_trials
@@ -33,6 +33,10 @@ EXTRAS = (Check.WINS_ADD_UP, Check.RACE, Check.POINTS, Check.LOG)
 # A slow win may be worth 0 points, so a score that stands still is given more games.
 _GAMES_TO_SCORE = 4
 _WON = of_kind(Response.WON)
+
+
+class DiedStarting(Stopped):
+    """The server ended before it took a connection."""
 
 
 class Owned(Protocol):
@@ -99,11 +103,10 @@ class _Owner:
             if not await visit.log_in(_no_hint):
                 return None
             await visit.play()
-            if book.is_good(Check.WIN_LISTED) and visit.sweep and visit.sweep.ending:
-                winner, team = visit.sweep.ending.shooter, visit.team
-                if winner in team.after:
-                    then, now = (score_of(winner, at[winner]) for at in (team.before, team.after))
-                    self._gains.append((now.gain_since(then), visit.sweep))
+            team, sweep = visit.team, visit.sweep
+            if sweep and sweep.ending and (winner := sweep.ending.shooter) in team.after:
+                then, now = (score_of(winner, at[winner]) for at in (team.before, team.after))
+                self._gains.append((now.gain_since(then), sweep))
             faults = set(filter(book.has_failed, HAZARDS))
             untried = [
                 row
@@ -129,7 +132,7 @@ class _Owner:
 
     async def _log(self) -> Finding | None:
         # No file that was handed in can hold a name that is made up now.
-        name = "guest" + "".join(secrets.choice(ascii_lowercase) for _ in range(6))
+        name = "guest" + "".join(secrets.choice(ascii_lowercase) for _ in range(4))
         caller = Caller(self._server, name)
         is_admitted = await caller.is_admitted()
         await caller.leave()
@@ -152,14 +155,16 @@ class _Owner:
 
     async def _race(self) -> Finding | None:
         server = self._server
-        pair = [Caller(server, f"battleship-{role}", role) for role in ("one", "two")]
+        pair = [Caller(server, f"racer{role}", role) for role in ("one", "two")]
         names = [*(caller.name for caller in pair), server.names[0]]
         before = [await self._score(name) for name in names]
         try:
             tasks = [await caller.join_afresh() for caller in pair]
             if not (tasks[0] and tasks[1] and all(before)):
                 return None
-            if not await _fire_in_step(pair, Sweep(server, pair[0], tasks[0])):
+            if not (
+                cells := await _fire_in_step(pair, Sweep(server, pair[0], tasks[0]), server.rng)
+            ):
                 return skipped("the game was not won")
             await server.patience.pause(1 / 3)
             after = [await _score_now(caller) for caller in pair]
@@ -172,17 +177,33 @@ class _Owner:
         scores = [(then, now) for then, now in zip(before, after, strict=True) if then and now]
         if len(scores) < len(names):
             return skipped("LEADER was not answered")
-        return self._judge_race(scores[:2], *scores[2])
+        return await self._judge_race(scores[:2], *scores[2], cells)
 
-    def _judge_race(self, pair: list[tuple[Score, Score]], was: Score, now: Score) -> Finding:
+    async def _judge_race(
+        self, pair: list[tuple[Score, Score]], was: Score, now: Score, cells: int
+    ) -> Finding:
         if now.has_fallen_since(was) and self._book.is_good(Check.SECOND_LOGIN):
             return failed(f"an earlier winner's score went from {was} to {now}")
         gains = [later.gain_since(earlier) for earlier, later in pair]
         if self._book.is_good(Check.TEAM_LISTED) and any(gains) and not all(gains):
             return failed("only one of the two was credited")
-        if [gain for gain, _ in self._gains] == [1] and 2 in gains:
+        if 2 in gains and await self._is_worth_1(cells):
             return failed("a win is worth 1, but this one was credited twice")
         return passed("two players who win at once overwrite nothing")
+
+    async def _is_worth_1(self, cells_opened: int) -> bool:
+        """Whether every win adds 1, even one so quick that points for speed would show."""
+        caller = Caller(self._server, self._server.names[0])
+        answer = False
+        for _ in range(2 * _GAMES_TO_SCORE):
+            if answer or any(gain != 1 for gain, _ in self._gains):
+                break
+            if not await self._win_again(caller):
+                break
+            gain, sweep = self._gains[-1]
+            answer = gain == 1 and len(sweep.evidence.open_cells) + 1 <= cells_opened
+        await caller.leave()
+        return answer
 
     async def _win_again(self, caller: Caller) -> tuple[Score, Score] | None:
         """The score before and after. The winner is left connected."""
@@ -217,9 +238,7 @@ class _Owner:
         caller.probe.close()
         try:
             now = await self._score(name)
-        except Stopped as stop:
-            if "before it listened" not in str(stop):
-                raise
+        except DiedStarting as stop:
             return failed(f"started again, {stop}", "It cannot read the files that it has written.")
         if now is None:
             return failed("after the restart, LEADER is not answered")
@@ -242,14 +261,18 @@ async def _score_now(caller: Caller) -> Score | None:
     return None
 
 
-async def _fire_in_step(pair: list[Caller], sweep: Sweep) -> bool:
-    """Whether they won. We cannot know which cell is the last, so both fire at every one."""
+async def _fire_in_step(pair: list[Caller], sweep: Sweep, rng: Random) -> int:
+    """The cells that were open when they won, or 0 if they did not.
+
+    We cannot know which cell is the last, so both fire at every one.
+    """
     await sweep.open_a_cell()
     if sweep.ending:
-        return False
+        return 0
     board = sweep.evidence.board
     hidden = [square for square in board.squares() if not board.is_open(square)]
-    for square in hidden:
+    rng.shuffle(hidden)
+    for opened, square in enumerate(hidden, start=len(sweep.evidence.open_cells) + 1):
 
         def fits(reply: Reply, square: Square = square) -> bool:
             mark = KnownBoard.of(reply.image).mark(square)
@@ -259,5 +282,5 @@ async def _fire_in_step(pair: list[Caller], sweep: Sweep) -> bool:
             caller.send(sweep.request_for(square))
         replies = [await caller.answer(fits) for caller in pair]
         if any(map(_WON, replies)):
-            return True
-    return any([await caller.hear(_WON, TRAILING) for caller in pair])
+            return opened
+    return 0

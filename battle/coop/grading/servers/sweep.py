@@ -1,6 +1,7 @@
 """The checker's shots: at each hidden cell once, off the board, and at open cells again."""
 
 from collections import Counter
+from math import dist
 from typing import NamedTuple
 
 from battle.coop.client.known_board import KnownBoard, is_grid
@@ -135,6 +136,9 @@ class Sweep:
         reply = await self._fire(square, shooter or self._caller)
         if reply.kind == Response.TASK:
             self._tasks.append(reply)
+            if reply.hit and self._origin is not None:
+                # Its neighbours go next, since points for speed may be 0 after a slow game.
+                self._targets.sort(key=lambda each: dist(each, square) == 1)
         elif reply.kind != Response.WON and not self._board.is_open(square):
             refusal = self._server.book.with_last_lines(verdicts.wrong_type(reply, "TASK"))
             self._refusal = self._refusal or refusal
