@@ -170,7 +170,7 @@ def beside_two_nodes(start_nodes, count):
 
 
 def ending_a_match(url):
-    """Only one node at a time can do this, so it bounds the matches that end in a second."""
+    """The moves that share its commit wait for this, but other nodes do not."""
     from battle.database.postgres.database import PostgresDatabase
 
     with closing(PostgresDatabase(url)) as database:
@@ -187,7 +187,7 @@ def ending_a_match(url):
             with database.transaction():
                 accounts.record_match(match, seats, "battleship")
             seconds.append(time.perf_counter() - began)
-    report("A rated match's end holds the accounts' lock", statistics.median(seconds) * 1e3, "ms")
+    report("A rated match's end, on PostgreSQL", statistics.median(seconds) * 1e3, "ms")
 
 
 def main():

@@ -19,7 +19,7 @@ NAMES = 100_000
 SECONDS = 20
 
 
-def write_leaderboard(directory):
+def write_leaderboard(directory, seasons=0):
     rng = Random(1)
     records = [
         CoopRecord(
@@ -29,7 +29,7 @@ def write_leaderboard(directory):
         for wins in [rng.randrange(5)]
     ]
     directory.mkdir(exist_ok=True)
-    write_records(directory / FILE_NAME, [encode_record(record) for record in records])
+    write_records(directory / FILE_NAME, [encode_record(record) for record in records], 0, seasons)
 
 
 def shots(port):

@@ -98,6 +98,15 @@ def finished_match(port):
     return first.match["id"]
 
 
+def start_and_settle(daemon):
+    """A large database is checked after the start, which must not count as a route's time."""
+    daemon.start()
+    before = 0
+    while (now := cpu_seconds(daemon.process)) - before > 0.02:
+        before = now
+        time.sleep(1)
+
+
 def routes(daemon):
     """The server's own CPU time. Advice and .xlsx are made in workers, which are not counted."""
     port = daemon.ports["web"]
@@ -188,15 +197,15 @@ def past_season(daemon):
 def main():
     with running_daemon("--listen=tcp:0:interface=127.0.0.1") as daemon:
         daemon.stop()
-        write_leaderboard(daemon.data_dir)
+        write_leaderboard(daemon.data_dir, seasons=1)
         write_players(path := daemon.data_dir / "matches.db")
         write_tournament(path)
         # A real history is on disk already. Otherwise the first commit would write it all out.
         with path.open("rb") as file:
             os.fsync(file.fileno())
-        daemon.start()
+        start_and_settle(daemon)
         routes(daemon)
         moves(daemon)
         daemon.stop()
-        daemon.start()
+        start_and_settle(daemon)
         past_season(daemon)

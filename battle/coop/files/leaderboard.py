@@ -159,5 +159,5 @@ def _archive(
 
     With a rename, a crash can never leave the standings in both files, or in neither.
     """
-    write_records(path, [lines[record] for record in standings], last_game, seasons, ranked=True)
+    write_records(path, (lines[record] for record in standings), last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from json.encoder import encode_basestring as _quote
@@ -45,19 +45,21 @@ def encode_record(record: CoopRecord) -> bytes:
 
 
 def write_records(
-    path: Path, lines: Sequence[bytes], last_game: int = 0, seasons: int = 0, ranked: bool = False
+    path: Path, lines: Iterable[bytes], last_game: int = 0, seasons: int = 0, ranked: bool = False
 ) -> None:
     """`ranked` says that the lines are in order, best first."""
     replace_file(path, _chunks(lines, last_game, seasons, ranked))
 
 
-def _chunks(lines: Sequence[bytes], last_game: int, seasons: int, ranked: bool) -> Iterator[bytes]:
+def _chunks(lines: Iterable[bytes], last_game: int, seasons: int, ranked: bool) -> Iterator[bytes]:
     game = b'"last_game": %d, ' % last_game if last_game else b""
     ended = b'"seasons": %d, ' % seasons if seasons else b""
     yield b'{"version": %d, %b%b%b"players": [' % (VERSION, game, ended, _RANKED * ranked)
-    for start in range(0, len(lines), LINES_PER_WRITE):
-        yield b"," if start else b""
-        yield b",".join(lines[start : start + LINES_PER_WRITE])
+    rest, comma = iter(lines), b""
+    while chunk := b",".join(islice(rest, LINES_PER_WRITE)):
+        yield comma
+        yield chunk
+        comma = b","
     yield b"\n]}\n"
 
 
