@@ -20,9 +20,13 @@ class DayCounts(Struct, gc=False):
 
 
 class CountsBatch(NamedTuple):
-    """Its run and number let the database skip a batch that a retried commit brings again."""
+    """Counts that are saved together.
 
-    # Random for each start of the server, within which the numbers rise.
+    `run` and `number` identify the batch, so the database can skip it if a retried commit brings it
+    again.
+    """
+
+    # `run` is drawn at random when the server starts, and `number` rises with each batch.
     run: str
     number: int
     # The latest co-op game whose win is in this batch or an earlier one.
@@ -49,15 +53,15 @@ class AttendanceRecords(Protocol):
     def note_seen(self, name: str, day: str, date: float) -> None: ...
 
     def last_game(self) -> int | None:
-        """That of the latest batch, or None if there has been none."""
+        """The `last_game` of the latest batch, or None if no batch has been added."""
 
     def totals(self, first_day: str = "", last_day: str = "9999") -> list[Attended]:
-        """For each name that was seen from the first day through the last."""
+        """The totals of each name that was seen in this range of days, both ends included."""
 
     def mentions(self, name: str) -> bool: ...
 
     def rename(self, old: str, new: str | None) -> None:
-        """Add the old name's counts to the new name's. None erases them."""
+        """Move the old name's counts to the new name, or erase them if `new` is None."""
 
     def purge(self, before_day: str) -> int:
         """Delete a few rows of earlier days, and say how many."""

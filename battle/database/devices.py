@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-# A shared computer that forgets its token adds one at every visit.
+# Devices are limited because a shared computer that forgets its token adds one at every visit.
 MAX_DEVICES = 20
 
 
@@ -17,7 +17,7 @@ class SavedCode(NamedTuple):
     code_hash: str
     player: str
     made_at: float
-    # A link code expires, and is good once. A recovery code, with None, lasts until replaced.
+    # A link code expires, and works once. A recovery code has None, and lasts until it is replaced.
     expires_at: float | None
 
 
@@ -29,23 +29,23 @@ class DeviceList(NamedTuple):
 
 class Devices(Protocol):
     def add(self, player: str, device: SavedDevice) -> None:
-        """Past MAX_DEVICES, the one that has been unused for longest goes."""
+        """Add the device. If that makes more than MAX_DEVICES, the longest unused is revoked."""
 
     def mark_seen(self, token_hash: str, label: str, date: float) -> None: ...
 
     def lock(self, player: str) -> None:
-        """Others who would add or revoke one of their devices wait for this transaction's end."""
+        """Make others who would add or revoke this player's devices wait for this transaction."""
 
     def of(self, player: str) -> DeviceList: ...
 
     def revoke(self, player: str, token_hash: str) -> None:
-        """Any link code goes too, since that device may have made it."""
+        """Delete the device, and also the player's link code, which that device may have made."""
 
     def save_code(self, code: SavedCode) -> None:
-        """In place of the player's last code of that kind."""
+        """Save the code in place of the player's previous code of the same kind."""
 
     def code_owner(self, code_hash: str, date: float) -> tuple[str, str] | None:
-        """Their id and name."""
+        """The id and name of the code's owner, or None if it is unknown or has expired."""
 
     def redeem(self, code_hash: str, device: SavedDevice) -> bool:
         """Add the device to the code's owner, and say whether the code was good."""

@@ -34,8 +34,8 @@ class SavedMatch(NamedTuple):
     moves: str = "[]"
     result: dict[str, Any] | None = None
     ended_at: float = 0.0
-    # Looked up when a finished match is read: today's name for each seat, or None for a built-in
-    # bot and for a player who is gone.
+    # The current name of each seat's player, looked up when a finished match is read. It is None
+    # for a built-in bot, and for a player who has been deleted.
     names: tuple[str | None, ...] = ()
 
 
@@ -44,7 +44,8 @@ class SavedRoom(NamedTuple):
     epoch: int
     state: str  # JSON
     match: SavedMatch | None
-    # Looked up when it is read: the names of its players and the title of its tournament, by id.
+    # The names of its players and the title of its tournament, by id. They are not stored with the
+    # room, but looked up when it is read.
     names: Mapping[str, str] = {}
 
 
@@ -52,7 +53,7 @@ class SavedMove(Struct, frozen=True, array_like=True, gc=False):
     room: str
     epoch: int
     match: str
-    # The state of the match that it follows.
+    # The match's state number just before this move.
     state: int
     seat: int
     event: Any
@@ -68,10 +69,10 @@ class RoomLog(Protocol):
         """Take over every room, oldest first."""
 
     def create(self, code: str, state: str) -> None:
-        """Under FIRST_EPOCH."""
+        """Add a new room, whose epoch is FIRST_EPOCH."""
 
     def save(self, code: str, epoch: int, state: str, match: SavedMatch | None) -> None:
-        """Only the match's id and set-up are kept here. `Accounts.record_match` has its end."""
+        """Save the room with its match's id and set-up. `Accounts.record_match` saves results."""
 
     def append(self, moves: Sequence[SavedMove]) -> None: ...
 
@@ -104,7 +105,7 @@ TOTALS = Record._fields[2:]
 
 
 class Appearance(NamedTuple):
-    """A person's part in a finished match. One that does not count has no record."""
+    """A person's part in a finished match. `record` is None if the match does not count."""
 
     player: str
     seat: int
@@ -113,7 +114,7 @@ class Appearance(NamedTuple):
 
 class Career(NamedTuple):
     records: list[Record]
-    # Newest first, each with the player's seat and without its moves.
+    # The latest matches, newest first and without their moves, each with the player's seat.
     matches: list[tuple[int, SavedMatch]]
     ratings: list[RatingHistory]
 
@@ -126,7 +127,7 @@ class Span(NamedTuple):
 
 
 class Expiry(NamedTuple):
-    """What is older than these dates may go. A visitor is a player with no record."""
+    """Dates before which things have expired. A visitor is a player who has no record."""
 
     matches: float
     players: float
@@ -162,13 +163,13 @@ class Accounts(Protocol):
         """Keep a finished match and add it to its players' records, once however often asked.
 
         With `rated_game`, their ratings in that game change too, and the result's "rating" is
-        filled in. Gives the result as it is kept.
+        filled in. Returns the result as it was stored.
         """
 
     def finished_match(self, match_id: str) -> SavedMatch | None: ...
 
     def matches_played(self) -> int:
-        """Those that have expired too."""
+        """How many matches have ever ended, including those that have since been purged."""
 
     def career(self, player: str, latest: int) -> Career: ...
 
@@ -176,10 +177,10 @@ class Accounts(Protocol):
         """Names and records, by wins and then by score, without the declared bots."""
 
     def note_uptime(self, span: Span) -> None:
-        """It replaces one that began at the same date."""
+        """Save the span, in place of any that began at the same date."""
 
     def uptime(self) -> list[Span]:
-        """The one that ended last comes first."""
+        """Every span in which a server ran, the latest first."""
 
     def purge(self, expiry: Expiry) -> Counter[str]:
         """Delete a little of what has expired, and count the "matches" and "players", if any.
@@ -191,7 +192,7 @@ class Accounts(Protocol):
 class Database(Protocol):
     @property
     def name(self) -> str:
-        """For the log."""
+        """What the log calls this database. It holds no password."""
 
     @property
     def rooms(self) -> RoomLog: ...
@@ -212,21 +213,24 @@ class Database(Protocol):
     def attendance(self) -> AttendanceRecords: ...
 
     def transaction(self) -> AbstractContextManager[object]:
-        """All or nothing, and on disk at its end. Inside another, it undoes only its own part."""
+        """Commit the block's writes to disk at its end, or none of them if it raises.
+
+        Inside another transaction, a failure undoes only the inner block.
+        """
 
     def reading(self) -> AbstractContextManager[object]:
-        """Inside it, this thread sees one moment of the database, on a connection for reads.
+        """Make this thread see one moment of the database, on a connection that only reads.
 
         One thread may be reading while another is in a transaction, and neither waits.
         """
 
     def scrub(self) -> None:
-        """Leave no deleted name in any file of the data directory. Not inside a transaction."""
+        """Clear deleted names out of the data directory's files. Call it outside a transaction."""
 
     def is_transient(self, error: Exception) -> bool:
         """Whether the storage is at fault, and not the write, so that trying again may help."""
 
     def is_conflict(self, error: Exception) -> bool:
-        """Whether another node's transaction was in the way, so that it may be tried at once."""
+        """Whether another node's transaction was in the way, so a retry need not wait."""
 
     def close(self) -> None: ...

@@ -10,7 +10,7 @@ class Ban(NamedTuple):
     kind: BanKind
     # A player's id, a `name_key`, or a network in its standard form.
     target: str
-    # What the operator knows it by.
+    # The name or address that the operator is shown for this ban.
     label: str
     reason: str = ""
     until: float | None = None
@@ -31,7 +31,7 @@ class Moderation(Protocol):
     def bans(self) -> list[Ban]: ...
 
     def add_ban(self, ban: Ban) -> None:
-        """It replaces any other on the same target."""
+        """Save the ban, in place of any other on the same target."""
 
     def lift_ban(self, ban: Ban) -> None: ...
 
@@ -39,27 +39,30 @@ class Moderation(Protocol):
         """The id, name and date last seen of each player who has this id or name today."""
 
     def names(self) -> list[tuple[str, str]]:
-        """The id and name of every player who can still come back."""
+        """The id and name of every player who has not expired."""
 
     def rename(self, player: str, name: str | None) -> None:
-        """None erases the player, with the titles that they gave to tournaments.
+        """Rename the player or, with None, erase them and the titles of their tournaments.
 
-        Their matches stay, for their opponents.
+        An erased player's matches stay, because their opponents can still replay them.
         """
 
     def shown_names(self, player: str) -> dict[str, str]:
-        """Their name, unless they are erased, and the titles of their tournaments, by id."""
+        """The player's name, unless erased, and the titles of the tournaments they made, by id."""
 
-    # These three keep the note that people/renaming.py describes.
+    # The next three methods keep the note of an unfinished rename: see people/renaming.py.
 
     def latest_renaming(self) -> tuple[int, list[NameChange] | None]:
-        """Its number, and the changes that it has yet to finish, or None once it is done."""
+        """The latest note's number, and its unfinished changes, or None once it is finished."""
 
     def begin_renaming(self, number: int, changes: Sequence[NameChange]) -> bool:
-        """Rename or erase the players. False, with nothing done, if the number has been taken."""
+        """Write note `number`, and rename or erase its players.
+
+        Returns False, and changes nothing, if another node took that number first.
+        """
 
     def note_renaming(self, number: int, left: Sequence[NameChange] | None) -> None:
-        """Has no effect on one that is done."""
+        """Record what is left of a note, or None to finish it. A finished note stays finished."""
 
 
 class Season(NamedTuple):
@@ -74,7 +77,8 @@ class Table(NamedTuple):
 
     game: str
     by_rating: bool = False
-    # By wins, those against the built-in bots. By rating, the ladder of declared bots.
+    # In a table by wins, this selects the matches against bots. In a table by rating, it selects
+    # the ladder of declared bots.
     bots: bool = False
 
 
@@ -83,7 +87,7 @@ class Seasons(Protocol):
         """Oldest first."""
 
     def end(self, season: Season) -> bool:
-        """Every table starts afresh. False if a season with this number has already ended."""
+        """End the season, so that every leaderboard starts empty. False if it has already ended."""
 
     def entries(self, table: Table, season: int, count: int) -> list[dict[str, Any]]:
-        """Names and figures, best first."""
+        """The names and figures of one leaderboard of an ended season, best first."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol
 from battle.common.clock import DAY
 from battle.rules.rating import MATCHES_TO_RANK, NEWCOMER, Rating, rested
 
-# Enough for a chart, and a tireless bot's history stays small.
+# This many points of a rating's history fill a chart, and keep a tireless bot's history small.
 KEPT_POINTS = 100
 
 
@@ -17,17 +17,17 @@ class SavedRating(NamedTuple):
     rated_at: float = 0.0
 
     def on(self, date: float) -> Rating:
-        """Each whole day since the last rated match has made the rating less certain."""
+        """The rating on that date. It grows less certain with each whole day without a match."""
         return rested(Rating(*self[:3]), int(max(0, date - self.rated_at) // DAY))
 
     def entry(self, date: float) -> dict[str, Any]:
-        """As a leaderboard has it on that date."""
+        """The figures that a leaderboard shows on that date."""
         deviation = round(self.on(date).deviation)
         return {"rating": round(self.value), "deviation": deviation, "matches": self.matches}
 
     @property
     def shown(self) -> dict[str, Any]:
-        """As views and stored results have it."""
+        """The rating as views and stored results hold it: the message Rating of rooms.proto."""
         return {"value": round(self.value), "provisional": self.matches < MATCHES_TO_RANK}
 
 

@@ -26,8 +26,8 @@ from battle.database.interfaces import LOCK_WAIT_SECONDS, Database, SavedMove
 
 # A commit costs more than a move. Spacing them lets a busy server share one among many moves.
 COMMIT_SPACING_SECONDS = 0.01
-# After this long, another's lock counts as a failure of the storage. A frozen node loses its locks
-# sooner.
+# After this long, waiting for another node's lock counts as a failure of the storage. A frozen node
+# loses its locks sooner than this.
 CONFLICT_SECONDS = 4
 
 P = ParamSpec("P")
@@ -44,14 +44,14 @@ def storage_failed() -> Refusal:
 
 
 class Writer(Protocol):
-    """Its writes in one commit stand or fall together."""
+    """The owner of some writes. Those that share a commit succeed or fail together."""
 
     def write_failed(self, error: Exception) -> None:
-        """For good. Those of its writes that are still queued have been dropped."""
+        """A write has failed and will not be retried. The writer's queued writes are dropped."""
 
 
 class _Unowned:
-    """For a write on which nothing else depends."""
+    """The Writer of a write on which nothing depends, so that its failure is only logged."""
 
     def write_failed(self, error: Exception) -> None:
         _log.failure("The database rejected a write:", Failure(error))
@@ -67,7 +67,7 @@ class _Batch:
 
 
 class Store:
-    """Takes the methods of `rooms` and `accounts`, and calls them where they may block."""
+    """Is handed the database's blocking methods, and calls them on a thread."""
 
     def __init__(
         self, clock: IReactorTime, database: Database, writing: InThread, reading: InThread
@@ -98,11 +98,14 @@ class Store:
         *arguments: P.args,
         **keywords: P.kwargs,
     ) -> None:
-        """The arguments are read on the other thread, so they must never change."""
+        """Queue a call for the next commit.
+
+        Another thread reads the arguments: never change them.
+        """
         self.add(writer or _Unowned(), partial(method, *arguments, **keywords))
 
     def add(self, writer: Writer, write: SavedMove | Callable[[], object]) -> None:
-        """Moves that follow each other, whatever their rooms, are appended in one call."""
+        """Queue a write. Consecutive moves, even of different rooms, are appended in one call."""
         if not self._growing.writes:
             self.probe()
         self._growing.writes.append((writer, write))
@@ -122,7 +125,7 @@ class Store:
             then()
 
     async def read(self, method: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
-        """Sees everything written so far or, while the disk refuses, everything committed."""
+        """Read once all earlier writes are committed, or at once while the storage is failing."""
 
         def look() -> T:
             with self._database.reading():
@@ -197,7 +200,7 @@ class Store:
         return committed.addErrback(self._refused, batch)
 
     def _despite_conflicts(self, transaction: Callable[..., T], *arguments: object) -> T:
-        """On the thread."""
+        """Run a transaction, again while another node is in its way. Called on the thread."""
         for _ in range(round(CONFLICT_SECONDS / LOCK_WAIT_SECONDS) - 1):
             try:
                 return transaction(*arguments)
@@ -207,7 +210,7 @@ class Store:
         return transaction(*arguments)
 
     def _commit(self, writes: list[_Write]) -> dict[Writer, Exception]:
-        """On the thread. Gives the writers whose writes can never succeed."""
+        """Commit on the writing thread, and return the writers whose writes can never succeed."""
         if self._attempt(writes) is None:
             return {}
         by_writer: dict[Writer, list[_Write]] = {}
@@ -243,7 +246,8 @@ class Store:
             self._growing.writes = [each for each in self._growing.writes if each[0] not in errors]
         calls = batch.waiting
         calls.extendleft(partial(writer.write_failed, error) for writer, error in errors.items())
-        # The batch stays in line meanwhile, so that what these calls ask for keeps its order.
+        # `_committing` is cleared only afterwards, so whatever these calls hand to `when_saved`
+        # queues up behind the calls that are already waiting.
         while calls:
             try:
                 calls.popleft()()

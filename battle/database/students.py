@@ -17,10 +17,11 @@ class SavedStudent(NamedTuple):
     # The name as the teacher's sheet has it. It may be too long to play under, or a classmate's.
     listed_name: str
     section: str
-    # The sheet's cells that a gradebook knows them by, under their headings.
+    # The cells of the sheet that identify them in a gradebook, such as a student id, by heading.
     cells: dict[str, str]
     code_hash: str
-    # False once a later sheet has left them out. Their code and records wait for their return.
+    # False once a later sheet has left them out. Their code and records are kept in case they
+    # return.
     enrolled: bool = True
 
 
@@ -28,7 +29,7 @@ class SavedRoster(NamedTuple):
     closed: bool
     # In the order of the latest sheet.
     students: list[SavedStudent]
-    # Their ids. They are let in as well.
+    # The ids of the teachers, whom a closed server lets in as well.
     teachers: frozenset[str] = frozenset()
 
 
@@ -39,10 +40,13 @@ class Students(Protocol):
         """Close the server to all but these. One who is known already keeps their name and code."""
 
     def add_bot_device(self, student: str, bot_name: str, device: SavedDevice) -> None:
-        """This makes the student's bot too, if there is none yet."""
+        """Add a device to the student's bot, which is created if they have none yet."""
 
     def open(self) -> None:
         """Let anybody play again."""
 
     def replace_codes(self, code_hashes: dict[str, str], date: float) -> None:
-        """By player. Their devices and their bot's go too, since the old code let those in."""
+        """Give each player a new code, and revoke their devices and their bot's.
+
+        Those devices were let in by the old code, which somebody else may have known.
+        """

@@ -12,7 +12,7 @@ class SavedTeacher(NamedTuple):
     devices: int
     # When one of those devices was last used, to within an hour.
     seen_at: float | None
-    # That of a link that nobody has opened.
+    # When their sign-in link expires, if they have one that has not been used.
     link_expires_at: float | None
 
 
@@ -21,10 +21,10 @@ class Teachers(Protocol):
         """Oldest first."""
 
     def invite(self, name: str, link: SavedCode) -> None:
-        """Give its player the link, and make them a teacher of this name if they are new."""
+        """Save a sign-in link. If its player is new, they become a teacher with this name."""
 
     def revoke(self, player: str) -> None:
-        """Their devices and codes go too."""
+        """Make the player no longer a teacher, and delete their devices and codes."""
 
     def rooms_with_chat(self, count: int) -> list[str]:
         """The saved states of the open rooms in which anything has been said."""

@@ -32,13 +32,14 @@ class Plan(NamedTuple):
 
     title: str
     rules: str
-    # Whose ratings apply.
+    # The game whose ratings apply, such as "battleship".
     game: str
     turn_seconds: int
     system: str
     open_to: str
     break_seconds: int
-    # The most that it will have. 0 until the start, if that depends on how many there are.
+    # The most rounds that it will have. It is 0 until the start if it depends on the number of
+    # entrants.
     rounds: int
 
 
@@ -64,9 +65,10 @@ class SavedGame(NamedTuple):
     winner: int | None = None
     room: str | None = None
     match: str | None = None
-    # How often its room has gone with no result.
+    # How many times its room has vanished without a result.
     failures: int = 0
-    # 1 once it is decided, unless by a bye or a walkover. Missing a match's first moves is one too.
+    # 1 once it has been decided by playing. It stays 0 for a bye or a walkover, and for a match
+    # that somebody lost by missing its first moves.
     played: int = 0
 
     @property
@@ -82,10 +84,12 @@ class SavedTournament(NamedTuple):
     organiser_name: str | None
     phase: Phase
     round: int
-    # That round's break is counted from here, so this moves when the break is cut or lengthened.
+    # The latest round's break is counted from this date, which is moved to shorten or lengthen the
+    # break.
     paired_at: float
     plan: Plan
-    # By number. Those removed before the start are apart: they are only kept from returning.
+    # The entrants, by number. Players removed before the start are in `barred` instead, which only
+    # keeps them from joining again.
     entrants: list[Entrant]
     barred: list[str]
     # By round and board.
@@ -95,7 +99,7 @@ class SavedTournament(NamedTuple):
 
 
 class OwnTournament(NamedTuple):
-    """One that a player has organised or entered."""
+    """A tournament that a player has organised or entered."""
 
     id: str
     title: str
@@ -113,38 +117,41 @@ class Tournaments(Protocol):
         """False if the id is taken."""
 
     def load(self, tournament: str) -> SavedTournament | None:
-        """One whose organiser was deleted before its start counts as cancelled, here and below."""
+        """Read a tournament.
+
+        If its organiser was deleted before the start, every method here treats it as cancelled.
+        """
 
     def lock(self, tournament: str, date: float) -> SavedTournament | None:
         """Load it in order to change it. Others who would do so wait for this transaction's end."""
 
     def lock_player(self, player: str) -> None:
-        """Before counting what they have entered or organised, in order to add to it."""
+        """Lock a player before counting what they have entered or organised, to add one more."""
 
     def versions(self, tournaments: Sequence[str]) -> dict[str, int]: ...
 
     def in_phase(self, phases: Sequence[Phase]) -> dict[str, int]:
-        """Ids, oldest first, with their versions."""
+        """The version of each tournament in these phases, by id, oldest first."""
 
     def organised_by(self, player: str) -> list[str]:
-        """Those that are unfinished, newest first."""
+        """The unfinished tournaments that the player has organised, newest first."""
 
     def entered_by(self, player: str) -> str | None:
-        """The unfinished one that they are in."""
+        """The unfinished tournament that the player is still in, if any."""
 
     def of_player(self, player: str, count: int) -> list[OwnTournament]:
-        """The unfinished first, and then the latest."""
+        """The player's tournaments: the unfinished ones first, and then the latest."""
 
     def fixtures(self, matches: Sequence[str]) -> dict[str, tuple[Fixture, str]]:
-        """For those of the matches that were a tournament's games, each with its title."""
+        """The fixture and the tournament's title for each match that was a tournament's game."""
 
-    # From here to `award`: only after `lock`, in the same transaction.
+    # The methods from here to `award` may be called only after `lock`, in the same transaction.
 
     def enter(self, tournament: str, player: str) -> None:
         """Somebody who has entered before keeps their number."""
 
     def set_status(self, tournament: str, number: int, status: Status) -> None:
-        """Whoever leaves before the start is not among its entrants any more."""
+        """Change an entrant's status. One who leaves before the start ceases to be an entrant."""
 
     def set_phase(self, tournament: str, phase: Phase, rounds: int) -> None: ...
 
@@ -155,7 +162,7 @@ class Tournaments(Protocol):
     def save_standings(self, tournament: str, standings: Sequence[Standing]) -> None: ...
 
     def drop_games(self, tournament: str, games: Sequence[SavedGame]) -> None:
-        """As if they had never been paired. The last round with a game left becomes the latest."""
+        """Delete games as if never paired. The last round with a game left becomes the latest."""
 
     def add_round(self, tournament: str, games: Sequence[SavedGame], date: float) -> None: ...
 
@@ -165,13 +172,14 @@ class Tournaments(Protocol):
     def record_game(
         self, fixture: Fixture, room: str, match: str, result: dict[str, Any] | None, date: float
     ) -> None:
-        """Goes with a match's beginning, and again with its end. Seat 0 is the game's `first`.
+        """Link a game to its match at the start, and record its result at the end.
 
-        Raises Fenced if the game has another match, or has been decided without one.
+        Seat 0 is the game's `first`. Raises Fenced if the game has another match, or has been
+        decided without one.
         """
 
     def release_lost_games(self) -> None:
-        """A game whose room has gone with no result becomes one that has not begun."""
+        """Reset each game whose room has vanished without a result, so that it can begin again."""
 
     def purge(self, open_before: float, ended_before: float) -> bool:
-        """Delete one that is unchanged since such a date, and say if there was any."""
+        """Delete one open or ended tournament unchanged since its date. False if there is none."""

@@ -48,7 +48,7 @@ class _Open(NamedTuple):
 
 
 class AdminService:
-    """A `battle.admin.node.Setup`."""
+    """Runs the admin socket, and implements `battle.admin.node.Setup` for its commands."""
 
     def __init__(
         self,
@@ -80,7 +80,8 @@ class AdminService:
         try:
             self._port = server.listen(self._reactor, self.data_dir, self._console)
         except (CannotListenError, OSError) as error:
-            # Some shared folders can hold no socket, which is no reason not to play.
+            # Some shared folders cannot hold a Unix socket, which is no reason to stop people
+            # playing.
             _log.warn("`battleship admin` will not work: {error}", error=error)
 
     async def stop(self) -> None:

@@ -41,7 +41,7 @@ class DrawnBoards:
         )
 
     def read(self) -> None:
-        """All of them or, with a Refusal, none."""
+        """Read every board again. If any is bad, raise a Refusal and keep the old ones."""
         source = self._source
         try:
             drawings = sorted(filter(_is_drawing, source.iterdir()), key=str)
@@ -55,7 +55,7 @@ class DrawnBoards:
 
 
 def _built_in_boards() -> Path:
-    """A wheel has them in the package, where setup.py puts them, and a checkout beside it."""
+    """The folder of built-in boards: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     return (package if (package / "boards").is_dir() else package.parent) / "boards"
 

@@ -33,11 +33,11 @@ class Certificate(ServerFactory):
         return self._tls is not None
 
     def reactor(self, real: Any) -> Any:
-        """For the endpoint to listen with."""
+        """A stand-in reactor for the endpoint to listen with, which hands its certificate to us."""
         return _StandIn(self, real)
 
     def read_again(self) -> None:
-        """Blocks. If it raises, the old certificate stays."""
+        """Read the certificate again, which blocks. If that fails, the old one stays in use."""
         failures: list[Any] = []
         endpoint = serverFromString(self.reactor(None), self._endpoint)
         endpoint.listen(self._wrapped).addErrback(failures.append)
@@ -46,7 +46,8 @@ class Certificate(ServerFactory):
 
     def use(self, tls: TLSMemoryBIOFactory, leaf: x509.Certificate | None) -> None:
         certificates = [leaf] if leaf else self._in_folder()
-        # A folder may begin empty, since Twisted looks again for a name that it lacks.
+        # A folder may be empty at the start, since Twisted looks in it again for a name that it
+        # lacks. At a reload, an empty one is a mistake.
         if self.is_used and not certificates:
             raise FileNotFoundError(0, "it has no certificate")
         self._tls = tls
@@ -68,14 +69,14 @@ class Certificate(ServerFactory):
 
 
 class _StandIn:
-    """With no `real` reactor, it opens no port."""
+    """A reactor that intercepts an endpoint's TLS set-up. With no `real` one, it opens no port."""
 
     def __init__(self, certificate: Certificate, real: Any) -> None:
         self._certificate = certificate
         self._real = real
 
     def listenSSL(self, port: int, factory: Any, contextFactory: Any, **options: Any) -> Any:
-        # Otherwise a key that OpenSSL will not take is found by the first caller.
+        # This makes OpenSSL check the key now, and not when the first client connects.
         contextFactory.getContext()
         tls = TLSMemoryBIOFactory(contextFactory, False, factory)
         self._certificate.use(tls, contextFactory.certificate.to_cryptography())

@@ -17,9 +17,10 @@ THRESHOLDS = (5_000, 4, 2**30)
 REVIEW_SECONDS = 60
 # With no more than this many connections, a full collection takes under 20 ms.
 FEW_CONNECTIONS = 200
-# Memory blocks: more than a connection and its half of a match hold.
+# A connection and its half of a match hold fewer memory blocks than this.
 BLOCKS_PER_CONNECTION = 400
-# Growth that connections do not explain, about 70 MB, past which a pause is the lesser evil.
+# Once memory has grown by this much more than the connections explain, about 70 MB, a full
+# collection is worth its pause.
 MAX_UNEXPLAINED_BLOCKS = 1_000_000
 
 
@@ -30,7 +31,7 @@ class Collector:
         self._baseline = 0
 
     def start(self) -> None:
-        # What is loaded by now stays for good.
+        # Whatever is loaded by now lives as long as the server, so collections can skip it.
         gc.freeze()
         gc.set_threshold(*THRESHOLDS)
         self._baseline = self._unexplained_blocks()

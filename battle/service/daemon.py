@@ -30,7 +30,11 @@ from battle.service.web import WebService
 
 
 class Refused(SystemExit, Exception):
-    """Exits with one line. Only for an Exception does twistd tell a waiting parent, and tidy up."""
+    """Ends a refused start with one line of text.
+
+    It is also an Exception, because only then does twistd tell a waiting parent process and tidy
+    up.
+    """
 
 
 class BattleshipService(Service):
@@ -69,7 +73,8 @@ class BattleshipService(Service):
         settings = self._settings = fit_to_open_files(self._settings, raise_open_file_limit())
         self._started.enter_context(claim_data_dir(settings.data_dir))
         storage = StorageService(self._reactor, settings)
-        # What is loaded now stays for good: collections would walk through it again and again.
+        # The co-op game's files load as many objects that stay for good. Collections would walk
+        # through them again and again.
         gc.disable()
         try:
             coop = self._open_coop(storage) if settings.serves_coop else None

@@ -33,13 +33,14 @@ def importing_drivers() -> Iterator[None]:
 
 
 def open_database(settings: Settings) -> "SqliteDatabase | PostgresDatabase":
-    """The caller holds the data directory's lock, and has read nothing in it yet."""
+    """Open the database. The caller holds the data directory's lock, and has read nothing yet."""
     directory = settings.data_dir
     _prepare(directory)
     if not settings.database:
         _refuse_stale_file(directory)
     database = _open(settings)
-    # A full disk is reported by whatever is saved first.
+    # These marker files tell commands where the data is. If the disk is too full for them, the
+    # first real save reports that.
     with suppress(OSError):
         if settings.database:
             (directory / USES_POSTGRESQL).touch()
@@ -96,7 +97,7 @@ def _open(settings: Settings) -> "SqliteDatabase | PostgresDatabase":
 
 @contextmanager
 def reading_database(directory: Path, url: str) -> Iterator[Execute]:
-    """For a command beside the server, or without one."""
+    """Open the database for a command to read, whether or not a server is running."""
     if url:
         with importing_drivers():
             from battle.database.postgres.reading import reading as reading_postgres

@@ -12,7 +12,7 @@ from battle.matches.rooms.game import Game
 from battle.rules.fleet.fleets import RULE_SETS
 from battle.workers.pool import WorkerPool
 
-# Each has a leaderboard. This is for the commands that read one without a server.
+# The games that have leaderboards, for commands that read one without a server.
 GAME_NAMES = (DuelGame.name, GomokuGame.name)
 # Their fields become the server's options.
 GAME_LIMITS = (GomokuLimits,)

@@ -1,4 +1,4 @@
-"""What a server has besides as one of several nodes. Importing it needs the drivers."""
+"""The extra parts of a server that is a cluster's node. Importing this needs the drivers."""
 
 from collections.abc import Callable
 
@@ -35,7 +35,8 @@ class NodeService:
         self.coop_table = table or FarTable(self.mesh)
         if table:
             CoopReception(table, self.mesh)
-        # The other nodes count its players as gone, and they may find a better one.
+        # The other nodes treat an evicted node's players as gone, so they are disconnected, and can
+        # reconnect to a healthy node.
         self.mesh.when(MeshEvent.EVICTED, lambda _: send_all_away())
 
     def broadcaster(self, node: Node) -> Broadcast:

@@ -11,7 +11,8 @@ from battle.service.settings import Settings
 from battle.web.limits import WebLimits
 from battle.web.sockets.limits import SocketLimits
 
-# For the data files, listeners, workers' pipes and connections that are being refused.
+# These are kept for the data files, listeners, workers' pipes and connections that are being
+# refused.
 RESERVED_FILES = 256
 # Where the hard limit reads "unlimited", as on macOS, the kernel has one that varies by machine.
 UNLIMITED_FILES = (49_152, 24_576, 10_240)
@@ -29,7 +30,7 @@ def raise_open_file_limit() -> int:
 
 
 def fit_to_open_files(settings: Settings, files: int) -> Settings:
-    """Lower the limits on connections until they fit: the co-op game's last."""
+    """Lower the limits on connections until they fit, taking from the web's before the co-op's."""
     coop, sockets, http = (
         settings.limits(CoopLimits),
         settings.limits(SocketLimits),

@@ -28,7 +28,7 @@ DEFAULT_LISTENERS = (
     Listener("web", "8080", required=False),
 )
 LIMIT_GROUPS: tuple[Any, ...] = (CoopLimits, *web.LIMIT_GROUPS)
-# Far past any use, and small enough for every timer and database column.
+# This is far past any real need, yet small enough for every timer and database column.
 MAX_OPTION_VALUE = 2**31 - 1
 
 _MAIN = {
@@ -78,7 +78,7 @@ def unknown_variables(environment: Mapping[str, str]) -> list[str]:
 
 
 class Options(usage.Options):
-    """Collects the words only. `read_settings` checks them, with no page of help on an error."""
+    """Only collects the values. `read_settings` checks them, so an error prints no page of help."""
 
     synopsis = "[options]"
     optParameters = tuple((option, None, None, meaning) for option, meaning in _HELP.items())
@@ -171,7 +171,10 @@ class _Values:
         return int(text)
 
     def url(self, option: str, *schemes: str) -> str | None:
-        """Its refusal does not quote it, since it may hold a password."""
+        """The option's URL.
+
+        A bad one is refused without being quoted, since it may hold a password.
+        """
         if (text := self.last(option)) and not is_server_url(text, schemes):
             raise Refusal(
                 "bad_option",

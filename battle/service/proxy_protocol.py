@@ -21,7 +21,7 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IProtocol
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 
-# The specification's longest line, with its CRLF.
+# The longest header line that the specification allows, with its CRLF.
 MAX_LINE_BYTES = 107
 
 _PARSER = ProxyProtocolDetect()
@@ -35,7 +35,8 @@ def _split_header(data: bytes) -> tuple[ProxyResult | None, bytes]:
         try:
             return _PARSER.unpack(data[:length]), data[length:]
         except ProxyProtocolIncompleteError as incomplete:
-            # The parser must be given the header alone. It asks for a line a byte at a time here.
+            # The parser must be given the header and nothing after it. Where it asks for a line, it
+            # is given one more byte at a time.
             length += incomplete.want_read.want_bytes or 1
             if incomplete.want_read.want_line and length > MAX_LINE_BYTES:
                 raise ValueError("The PROXY line is too long.") from None
@@ -76,7 +77,7 @@ class ProxiedFactory(WrappingFactory[_Proxied]):
 
 
 class ProxiedReactor:
-    """The reactor for an endpoint to listen with. Only here can we get underneath its TLS."""
+    """A reactor for an endpoint to listen with, which reads the PROXY header ahead of any TLS."""
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor

@@ -43,7 +43,8 @@ class RoomsService:
         database, self._store = storage.database, storage.store
         self.pool, self.app = pool, app
         self._hashing = SideThread(reactor)
-        # Players see a seeded generator's output, and could work out where the next mines lie.
+        # This uses the system's generator, because players who saw a seeded one's output could work
+        # out where the next mines lie.
         rng = SystemRandom()
         setup = LobbySetup(
             reactor,
@@ -67,7 +68,8 @@ class RoomsService:
         else:
             with database.opening(), database.transaction():
                 self.lobby = lone_lobby(setup)
-        # A rule set's first deal builds its tables, and may load NumPy. Nobody is waiting yet.
+        # A rule set's first deal builds its tables and may load NumPy, so do it now, while no
+        # player is waiting.
         for rules in RULE_SETS.values():
             deal(rules, Random())
         coop_table = self.node.coop_table if self.node else table
@@ -91,7 +93,7 @@ class RoomsService:
         self._collector.start()
 
     async def drain(self) -> None:
-        """While the ports are still open."""
+        """Hand this node's rooms to the others. Call it while the ports are still open."""
         if self.node:
             await self.node.drain()
 
@@ -99,7 +101,8 @@ class RoomsService:
         self._collector.stop()
         self.lobby.stop()
         await self.sockets.close_connections()
-        # What waits for these writes may have to reach the other nodes.
+        # The bus stops only after this, since news that waits for these writes has yet to reach the
+        # other nodes.
         await self._store.saver.flush()
         if self.node:
             self.node.stop()

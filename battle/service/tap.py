@@ -6,7 +6,8 @@ import sys
 if sys.platform == "win32":
     raise SystemExit("battleship: The server does not run on Windows: start it in WSL or Docker.")
 if sys.platform == "darwin" and "twisted.internet.reactor" not in sys.modules:
-    # Unless --reactor chose one. The default there, select, stops at 1,024 open files.
+    # Use kqueue, unless --reactor has chosen already. The default on macOS, select, stops at 1,024
+    # open files.
     from twisted.internet import kqreactor
 
     kqreactor.install()
@@ -47,7 +48,10 @@ def makeService(options: Options) -> BattleshipService:
 
 
 def _environment(options: Options) -> Mapping[str, str]:
-    """Under `twistd --uid` we are still root here, but the data will be that user's."""
+    """The environment, with the default data directory of the `twistd --uid` user, if any.
+
+    We are still root at this point, but the data will be that user's.
+    """
     uid = options.parent.get("uid") if options.parent else None
     if uid is None:
         return os.environ

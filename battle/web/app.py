@@ -18,7 +18,8 @@ _log = Logger()
 
 
 class WebApp(Klein):
-    # Asked before every route. What it gives is waited for, and may raise a Refusal.
+    # This is called before every route. If it returns an awaitable, the route waits for it, and a
+    # Refusal from it turns the request down.
     guard: Callable[[IRequest], Awaitable[None] | None] | None = None
 
     def execute_endpoint(self, endpoint: str, request: IRequest, *args: Any, **kwargs: Any) -> Any:

@@ -23,7 +23,7 @@ from battle.web.app import WebApp, failure_reply, new_app
 from battle.web.modules import join_modules
 from battle.web.replies import TEXT, reply
 
-# The screens of static/main.js, each of which must survive a refresh.
+# The paths of the screens in static/main.js. Each serves the page, so that it survives a refresh.
 _SCREENS = (
     "/",
     "/coop",
@@ -56,7 +56,8 @@ _POLICY = (
 _PAGE_HEADERS = {
     # The page names the version of every other file, so it alone is asked for each time.
     "Cache-Control": "no-cache",
-    # A room's or a review's address is its key.
+    # Anybody who knows the address of a room or a review can open it, so it must not leak to other
+    # sites.
     "Referrer-Policy": "no-referrer",
     "X-Frame-Options": "DENY",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
@@ -101,7 +102,7 @@ def client_app(folder: Traversable | None = None) -> WebApp:
     version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
     template = Template(sources.pop("index.html").decode())
     art = _SVG_COMMENT.sub("", _take(sources, "art/").decode())
-    # A browser hashes the script with its line ends made plain, whatever the checkout's were.
+    # A browser turns CRLF into LF before it hashes an inline script, so we do the same.
     watchdog = sources.pop("watchdog.js").replace(b"\r\n", b"\n")
     policy = _POLICY.format(watchdog=base64.b64encode(hashlib.sha256(watchdog).digest()).decode())
     sources["styles.css"] = _take(sources, "styles/")
@@ -112,7 +113,7 @@ def client_app(folder: Traversable | None = None) -> WebApp:
 
     @cache
     def page_at(depth: int) -> _Asset:
-        # Relative, so that a proxy can serve all this under a prefix.
+        # The path is relative, so that a proxy can serve all this under a prefix.
         static = f"{'../' * depth}static/{version}"
         page = template.substitute(static=static, watchdog=watchdog.decode(), art=art)
         headers = {**_PAGE_HEADERS, "Content-Security-Policy": policy}
@@ -122,7 +123,10 @@ def client_app(folder: Traversable | None = None) -> WebApp:
         return page_at(int(_key is not None)).serve(request)
 
     def when_lost(request: IRequest, failure: Failure) -> bytes:
-        """A browser gets the page, which makes what it can of the address, or leads home."""
+        """Answer an unknown path.
+
+        A browser gets the page, which mends the address or leads home.
+        """
         depth = request.path.count(b"/") - 1
         is_browser = b"text/html" in (request.getHeader(b"Accept") or b"")
         if not is_browser or request.path.startswith(b"/api/") or not 0 <= depth <= _MAX_DEPTH:
@@ -148,7 +152,7 @@ def client_app(folder: Traversable | None = None) -> WebApp:
 def _drop_slash(request: IRequest, _key: str | None = None) -> bytes:
     last = _key or request.path.decode().split("/")[-2]
     request.setResponseCode(HTTPStatus.PERMANENT_REDIRECT)
-    # Relative, like the page's links.
+    # The location is relative, so that it works under a proxy's prefix.
     request.setHeader("Location", f"../{quote(last, safe='')}")
     return reply(request, b"", TEXT)
 

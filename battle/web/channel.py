@@ -1,7 +1,8 @@
 """One HTTP connection, with the limits that twisted.web leaves out.
 
-Two of HTTPChannel's private names are used, here alone, and a test holds Twisted to them. Nothing
-public words its 400, or tells what has arrived behind a request that is being answered.
+Two of HTTPChannel's private names are used, here alone, and a test holds Twisted to them. Twisted
+has no public way to reword its 400 reply, or to see what has arrived behind the request that is
+being answered.
 """
 
 # The base classes in twisted.web have no annotations.
@@ -30,12 +31,13 @@ from battle.web.replies import TEXT, status_of
 
 TOO_LARGE = Refusal("too_large", f"The body is too large: the most is {MAX_BODY_BYTES:,} bytes.")
 _MALFORMED = Refusal("bad_request", "This is not an HTTP request, or its headers are too large.")
-# How TLS and the co-op game begin. Neither sends a line end, so both would wait for the deadline.
+# This matches the first bytes of a TLS or co-op client that has the wrong port. Neither sends a
+# line end, so it would otherwise wait for the deadline.
 _BINARY_OPENING = re.compile(rb"[\r\n]?[^\r\n]{0,8}[\x00-\x08]")
 
 
 class GuardedChannel(HTTPChannel):
-    """Always has one deadline running. Twisted's own would start again with every byte."""
+    """An HTTP channel with a deadline always running. Twisted's own restarts with every byte."""
 
     transport: Any
 
@@ -50,7 +52,8 @@ class GuardedChannel(HTTPChannel):
         self._between_requests = False
         self._refused = False
         self._peer_is_behind = False
-        # Answered, but the next request waits until the peer has taken the answer.
+        # A request that has been answered, but whose reply the peer has yet to take. The next
+        # request waits for that.
         self._undelivered: Request | None = None
 
     def connectionMade(self) -> None:
@@ -86,7 +89,7 @@ class GuardedChannel(HTTPChannel):
         try:
             return bool(super().headerReceived(line))
         except ValueError:
-            # A Content-Length with more digits than int() will read.
+            # The Content-Length has more digits than int() will read.
             self.refuse(TOO_LARGE)
             return False
 
@@ -109,11 +112,12 @@ class GuardedChannel(HTTPChannel):
     def requestDone(self, request: Request) -> None:
         self._dataBuffer.append(self.clearLineBuffer())
         if self._peer_is_behind:
-            # Or a peer that asks and never reads would pile up replies in our memory.
+            # Stop reading, or a peer that asks and never reads would pile up replies in our memory.
             self._undelivered = request
             self.transport.pauseProducing()
         elif any(self._dataBuffer):
-            # One packet can hold a thousand pipelined requests. Everyone else goes first.
+            # One packet can hold a thousand pipelined requests, so other connections get a turn
+            # before the next one.
             self.transport.pauseProducing()
             self._deadline.set(0, lambda: self._await_next(request))
         else:
@@ -136,7 +140,7 @@ class GuardedChannel(HTTPChannel):
         super().connectionLost(reason)
 
     def hand_over(self, protocol: IProtocol) -> None:
-        """From a route: give the connection to `protocol`, which then sends even the reply."""
+        """Give the connection to `protocol`, which then sends even the reply to this request."""
         transport, self.transport = self.transport, None
         self._leave()
         transport.unregisterProducer()
@@ -150,7 +154,7 @@ class GuardedChannel(HTTPChannel):
             protocol.dataReceived(early)
 
     def refuse(self, refusal: Refusal) -> None:
-        """Answer without waiting for the rest of the request, ignore that, and close."""
+        """Send the refusal at once, ignore the rest of the request, and close."""
         if self._refused:
             return
         self._refused, self._between_requests = True, False

@@ -26,14 +26,15 @@ class HttpConnections:
         )
         self._open: set[HttpConnection] = set()
         self._addresses: dict[HttpConnection, str | None] = {}
-        # From when each may be closed, the longest idle first.
+        # The time from which each idle connection may be closed to make room, the longest idle
+        # first.
         self._idle: dict[HttpConnection, float] = {}
 
     def admit(self, connection: HttpConnection, peer: str | None) -> None:
-        """Count it under `peer`, in an idle one's place if need be. Raises a Refusal."""
+        """Count the connection under `peer`, closing an idle one if need be, or raise a Refusal."""
         self.forget(connection)
         self._open.add(connection)
-        # A trusted proxy speaks for many.
+        # A trusted proxy carries many people's requests, so no limit for one address applies to it.
         address = None if is_trusted(peer, self._trusted_proxies) else address_key(peer)
         if self._admission.is_full_for(address):
             self._close_an_idle_one(address)

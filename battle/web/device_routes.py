@@ -13,9 +13,9 @@ from battle.common.refusal import Refusal
 from battle.people.identity import Player, Players
 from battle.web.replies import json_reply
 
-# Not Authorization, which a proxy with a password of its own would need.
+# The token does not go in Authorization, which a proxy with a password of its own would need.
 TOKEN_HEADER = b"Device-Token"
-# The longest that browsers allow. Each visit renews it.
+# This is the longest life that browsers allow a cookie. Each visit renews it.
 COOKIE_SECONDS = 400 * 24 * 3600
 
 
@@ -49,14 +49,14 @@ def add_device_routes(app: Klein, players: Players) -> None:
 
     @app.route("/api/device", methods=["GET"])
     async def give_token_back(request: IRequest) -> bytes:
-        """Only while it is good, so signing out need not clear the cookie."""
+        """Return the cookie's token only if it still works, so signing out need not clear it."""
         token = _text(request.getCookie(_cookie_name(request).encode()))
         request.setHeader(b"Cache-Control", b"no-store")
         return json_reply(request, {"token": token if await players.holder_of(token) else ""})
 
 
 def _cookie_name(request: IRequest) -> str:
-    """Browsers share cookies among a host's ports, where two servers would overwrite each other."""
+    """A name with the port in it, since two servers on one host share a browser's cookies."""
     port = _text(request.getHeader(b"Host")).rpartition(":")[2]
     return f"battleship-{port}" if port.isdecimal() else "battleship"
 

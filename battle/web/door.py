@@ -25,7 +25,7 @@ class Door:
         self._players = players
 
     def check(self, request: IRequest) -> Awaitable[None] | None:
-        """None if anybody may make this request."""
+        """Return None if anybody may make this request, and otherwise a check of its token."""
         path = request.path.rstrip(b"/") or b"/"
         if not self._roster.closed or _PUBLIC.fullmatch(path) or is_client_path(path):
             return None

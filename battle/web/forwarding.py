@@ -22,9 +22,10 @@ def real_address(peer: str | None, forwarded_for: Sequence[str], trusted: Networ
 
 
 def is_trusted(peer: str | None, trusted: Networks) -> bool:
-    """This machine always is. It is exempt from limits, so its proxy's visitors would be too.
+    """Whether the peer is a proxy whose X-Forwarded-For is believed.
 
-    A Unix socket's peer has no address, and counts as 127.0.0.1.
+    This machine always is. It is exempt from limits, so the visitors of a local proxy would
+    otherwise be exempt too. A Unix socket's peer has no address, and counts as 127.0.0.1.
     """
     address = _parse(peer or "127.0.0.1")
     if address is None:

@@ -108,7 +108,7 @@ class MatchRoutes:
         ladder = _choice(request, "ladder", "people", "bots")
         known = list(dict.fromkeys(game.name for game in self._lobby.games.values()))
         store = self._store
-        # The co-op table does without the database when it has to.
+        # The co-op leaderboard is in a file, so it is still served while the database is failing.
         ended = [] if game == "coop" and store.failing else await store.read(store.seasons.ended)
         named = (query(request, "season") or "").strip()
         season = find_season(ended, named) if named else None

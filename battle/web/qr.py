@@ -11,7 +11,8 @@ from battle.common.refusal import Refusal
 from battle.web.replies import json_reply, query
 from battle.web.site import client_address
 
-# So many at once, refilled over so many seconds. Each takes some milliseconds to draw.
+# An address may ask for 30 at once, refilled over 60 seconds, since each takes some milliseconds to
+# draw.
 CODES_PER_ADDRESS = 30, 60
 
 

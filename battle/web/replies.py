@@ -48,7 +48,7 @@ def wants_json(request: IRequest) -> bool:
 
 def reply(request: IRequest, body: bytes, content_type: bytes) -> bytes:
     request.setHeader(b"Content-Type", content_type)
-    # Klein would send it in chunks.
+    # Without a length, the body would be sent in chunks.
     request.setHeader(b"Content-Length", b"%d" % len(body))
     return body
 

@@ -39,7 +39,7 @@ class GuardedRequest(Request):
     real_address: str | None = None
 
     def handleContentChunk(self, data: bytes) -> None:
-        # A chunked body declares no length.
+        # A chunked body declares no length, so its size is checked as it arrives.
         if self.content.tell() + len(data) > MAX_BODY_BYTES:
             self.channel.refuse(TOO_LARGE)
         else:
@@ -58,7 +58,8 @@ class GuardedRequest(Request):
             site.trusted_proxies,
         )
         self.setHeader(b"X-Content-Type-Options", b"nosniff")
-        # Not robots.txt: a crawler that may not fetch a page can still list its address.
+        # This is better than robots.txt, since a crawler that may not fetch a page can still list
+        # its address.
         self.setHeader(b"X-Robots-Tag", b"noindex, nofollow")
         try:
             site.count_request(self.real_address, user_agent(self), self.path)
@@ -78,7 +79,7 @@ class GuardedRequest(Request):
         return reason
 
     def _check_address(self) -> None:
-        # Klein would log a traceback.
+        # Klein would log a traceback for a path or a Host that is not UTF-8.
         try:
             unquote_to_bytes(self.path).decode()
             (self.getHeader(b"Host") or b"").decode()
@@ -94,7 +95,8 @@ class GuardedSite(Site):
         limits: WebLimits,
         trusted_proxies: Networks = (),
     ) -> None:
-        # Bodies come from `curl -d`, which calls them forms.
+        # Forms are not parsed, because `curl -d` labels any body as one, and the routes read bodies
+        # themselves.
         super().__init__(resource, GuardedRequest, reactor=reactor, parsePOSTFormSubmission=False)
         self.noisy = False
         self.trusted_proxies = trusted_proxies
@@ -117,7 +119,11 @@ class GuardedSite(Site):
         """There is no access log: anyone could fill the disk with it."""
 
     def count_request(self, address: str | None, agent: int, path: bytes) -> None:
-        """Here a client is one program on one route, such as /api/matches."""
+        """Count a request against its address's allowance, or raise a Refusal.
+
+        The allowance is shared out among clients. Here a client is one program on one route, such
+        as /api/matches.
+        """
         rate, most = self._requests, self._limits.requests_per_address
         if is_client_path(path):
             rate, most = self._files, most * FILES_PER_REQUEST
@@ -130,5 +136,5 @@ class GuardedSite(Site):
             )
 
     def close_connections(self) -> None:
-        """All but WebSockets, which belong to their own factory."""
+        """Close every HTTP connection. WebSockets are closed by their own factory."""
         self._connections.abort_all()

@@ -19,7 +19,8 @@ from battle.common.refusal import Refusal
 from battle.common.urls import without_secrets
 from battle.database.sql.statements import Rows
 
-# Longer than a frozen node can keep a lock, and far longer than any statement takes.
+# A statement that takes this long is given up. It is longer than a frozen node can keep a lock, and
+# far longer than any statement needs.
 STUCK_SECONDS = 5
 # A failed attempt to connect can take seconds. The reads that queued meanwhile must not each make
 # their own, or commits would wait behind them long after the server is back.
@@ -49,9 +50,10 @@ class Lock(IntEnum):
 
 
 class Connection:
-    """For one thread at a time, apart from the interrupts. `on_connect` may refuse, by raising.
+    """A connection for one thread at a time, though any thread may interrupt it.
 
-    Unless `standby` is allowed, it goes to whichever of the URL's hosts takes writes.
+    `on_connect` runs after each new connection, and may reject it by raising. Unless `standby` is
+    true, it connects to whichever of the URL's hosts takes writes.
     """
 
     def __init__(
@@ -61,20 +63,20 @@ class Connection:
         try:
             self._parameters: dict[str, Any] = _DEFAULTS | wanted | conninfo_to_dict(url)
         except psycopg.ProgrammingError:
-            # The driver's own words would quote the URL.
+            # The driver's message would quote the URL, with its password.
             raise Refusal(
                 "bad_option",
                 f"The URL of {without_secrets(url)} has a bad escape or an unknown parameter.",
             ) from None
-        # Set from any thread, to have the next snapshot connect afresh.
+        # Any thread may set this, to make the next snapshot use a new connection.
         self.outdated = False
         self._on_connect = on_connect
         self._open: psycopg.Connection[Any] | None = None
-        # A duplicate of the driver's, which another thread can safely shut down.
+        # This duplicates the driver's socket, so that another thread can safely shut it down.
         self._socket = socket.socket()
         self._waiting_since = inf
         self._redial_at, self._dialling_fault = -inf, ""
-        # Of nested transactions.
+        # How many transactions are open, counting nested ones.
         self._depth = 0
 
     def execute(self, statement: str, values: Sequence[Any] = (), /) -> Rows:
@@ -126,7 +128,7 @@ class Connection:
             self._depth -= 1
 
     def interrupt_if_stuck(self) -> None:
-        """The driver would wait for ever for a server that has frozen."""
+        """Break a connection whose server has frozen, since the driver would wait for ever."""
         if time.monotonic() - self._waiting_since > STUCK_SECONDS:
             self.interrupt()
 
@@ -140,11 +142,12 @@ class Connection:
         self._socket.close()
 
     def _check_writable(self) -> None:
-        """A read-only server commits an empty transaction, and so would pass for a healthy one."""
+        """Fail on a read-only server, which would commit an empty probe and so seem healthy."""
         assert self._open
         reported = self._open.info.parameter_status
         if "on" in (reported("default_transaction_read_only"), reported("in_hot_standby")):
-            # A session can stay read-only after the cure, and the cure may be another host.
+            # Reconnect next time: a session stays read-only even after its server takes writes
+            # again, and another host may have become the primary.
             self.close()
             raise psycopg.OperationalError("the database is read-only")
 
@@ -172,13 +175,13 @@ class Connection:
 
 
 def cause_of(error: Exception) -> str:
-    """The driver's first line, to go inside a sentence."""
+    """The first line of the driver's message, in a form that fits inside a sentence."""
     return str(error).partition("\n")[0].rstrip(".")
 
 
 @lru_cache(maxsize=1024)
 def _translated(statement: str) -> str:
-    """From the form that is shared with SQLite, which sql/statements.py describes."""
+    """Convert a statement from the form that sql/statements.py describes to PostgreSQL's."""
     numbers = count(1)
     statement = re.sub(r"/\*!(.*?)\*/", r"\1", statement)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", statement)

@@ -100,8 +100,8 @@ class PostgresDatabase:
                 f"{self.name} has the encoding {encoding}, and players' names need UTF8. Make a "
                 "database with: createdb --encoding=UTF8 --template=template0 --locale=C NAME",
             )
-        # The locks below must not outlast a machine that has lost its power. A running node is
-        # never silent for this long.
+        # PostgreSQL then ends the session of a machine that has lost its power, which frees its
+        # role's locks. A running node is never silent for this long.
         self.connection.execute("SET idle_session_timeout = '20s'")
         # One commit holds many rooms' writes, so two nodes may lock rows in opposite orders. Each
         # soon lets go and tries again, where PostgreSQL would take a second to see the deadlock.
@@ -111,7 +111,10 @@ class PostgresDatabase:
         self._reader.outdated = True
 
     def _take_role(self) -> None:
-        """These locks end with the connection, so a killed server can start again at once."""
+        """Take this server's role by advisory locks.
+
+        They end with the connection, so a killed server can start again at once.
+        """
         if not self._lock(Lock.SERVING, shared=self._role is not Role.ALONE):
             raise _Unusable(
                 "database_in_use",
@@ -131,4 +134,8 @@ class PostgresDatabase:
 
 
 class _Unusable(Refusal):
-    """It stops a start. A running server, whose own lost connection may hold the lock, waits."""
+    """This server may not use the database.
+
+    At a start that is fatal. A running server retries instead, because the lock in its way may be
+    held by its own lost connection.
+    """

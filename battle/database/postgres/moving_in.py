@@ -17,7 +17,7 @@ from battle.database.sql.statements import Execute
 # A finished match is some 10 KB, so a statement stays within a few megabytes.
 ROWS_AT_ONCE = 500
 
-# The tables that are not simply copied whole, in any order.
+# These tables need a particular order or a filter. All others are copied as they are.
 _ROWS = {
     "rooms": "SELECT * FROM rooms ORDER BY rowid",
     # SQLite may hold a move twice, and those of finished matches until its next sweep.
@@ -29,7 +29,7 @@ _ROWS = {
 def move_in(
     source: sqlite3.Connection, target: PostgresDatabase, copied: Callable[[str, int], None]
 ) -> None:
-    """`copied` is told each table's name and rows, once they have been counted on both sides."""
+    """Copy every table, and call `copied` with its name and row count once both sides agree."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
     tables = sorted(name for (name,) in source.execute(query))
     execute = target.connection.execute
@@ -80,7 +80,7 @@ def _copy(source: sqlite3.Connection, execute: Execute, table: str) -> int:
 
 
 def _continue_numbering(execute: Execute) -> None:
-    """Rows that came with their numbers have not moved the counters that give the next."""
+    """Advance the identity counters past the copied rows, which brought their own numbers."""
     for table, column in execute(
         "SELECT table_name, column_name FROM information_schema.columns"
         " WHERE identity_generation = 'BY DEFAULT' AND table_schema = current_schema()"

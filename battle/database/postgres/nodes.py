@@ -12,9 +12,10 @@ LEASE_SECONDS = 6
 # After PostgreSQL or Redis has been away every lease is stale. So a node may end another's only
 # when it has renewed its own for STEADY_SECONDS, with no break as long as BREAK_SECONDS.
 STEADY_SECONDS, BREAK_SECONDS = 2.5, 2
-# Loading a room takes a millisecond or two, and the other nodes should get their share.
+# A node claims free rooms in small batches, because loading one takes a millisecond or two, and so
+# that the other nodes get their share.
 CLAIMED_AT_ONCE = 25
-# Covers the commit of a reservation, and that of the sitting down.
+# A reserved seat is held for long enough to commit the reservation, and then the sitting down.
 RESERVATION_SECONDS = 10
 
 
@@ -30,14 +31,14 @@ class Member(NamedTuple):
 class Roll(NamedTuple):
     members: list[Member]
     matches_played: int
-    # Those of the rooms in doubt that no longer exist.
+    # The codes, among those that the node asked about, of the rooms that no longer exist.
     closed: list[str]
     claimed: list[SavedRoom]
 
 
 class HeldSeat(NamedTuple):
     room: str
-    # The player is only on the way there.
+    # True while the seat is only reserved, and the player has yet to sit down.
     reserved: bool
 
 
@@ -51,16 +52,22 @@ class Nodes:
         self._date_offset = time.time() - time.monotonic()
 
     def date(self) -> float:
-        """The database's date, so that the nodes agree whatever their own say. It never blocks."""
+        """The database's date, on which all nodes agree even if their clocks differ.
+
+        It never blocks.
+        """
         return time.monotonic() + self._date_offset
 
     def set_date(self) -> None:
-        """A stall in the middle leaves it behind until the next time, but never ahead."""
+        """Synchronise `date` with the database.
+
+        A stall here can leave it behind, but never ahead.
+        """
         (date,) = self._execute("SELECT extract(epoch FROM clock_timestamp())::float8").fetchone()
         self._date_offset = date - time.monotonic()
 
     def join(self, address: str) -> int:
-        """It ends this process's earlier lease, whose rooms are then free at once."""
+        """Take a new lease, and return its node id. Any earlier one ends, freeing its rooms."""
         self.leave()
         query = "INSERT INTO nodes (address) VALUES (?) RETURNING id"
         node: int = self._execute(query, (address,)).fetchone()[0]
@@ -71,7 +78,7 @@ class Nodes:
         self._execute("DELETE FROM nodes WHERE address = ?", (self.rooms.tenancy.address,))
 
     def _renew(self, node: int, reach: int) -> None:
-        """Also ends the stale leases of others, which sets their rooms free."""
+        """Renew this node's lease, and end the stale leases of others, which frees their rooms."""
         renewed = self._execute(
             "UPDATE nodes SET reach = ?, renewed_at = now(), steady_since = CASE"
             f" WHEN renewed_at < {_ago(BREAK_SECONDS)} THEN now() ELSE steady_since END"
@@ -85,9 +92,10 @@ class Nodes:
             )
 
     def call_roll(self, reach: int | None, claiming: bool, in_doubt: list[str]) -> Roll | None:
-        """None if the lease has ended. With no `reach`, the lease is not renewed.
+        """Renew the lease, list the live nodes and, if `claiming`, claim some free rooms.
 
-        Once its transaction is known to have been committed, `confirm` must follow.
+        Returns None if the lease has ended. If `reach` is None, the lease is not renewed. Call
+        `confirm` once the transaction is known to have been committed.
         """
         self.set_date()
         held = self._execute(
@@ -125,7 +133,11 @@ class Nodes:
         return row[0] if row else None
 
     def reserve_seats(self, code: str, players: Sequence[str]) -> HeldSeat | None:
-        """Gives a seat that one of them has elsewhere, if any: then call `free_reserved`."""
+        """Reserve a seat in the room for each of the players.
+
+        If one has a seat elsewhere, that seat is returned, and the caller must call
+        `free_reserved`.
+        """
         for player in sorted(players):
             reserved = self._execute(
                 f"INSERT INTO seats VALUES (?, ?, {_ago(-RESERVATION_SECONDS)})"

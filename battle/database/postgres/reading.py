@@ -1,4 +1,4 @@
-"""For a command beside the servers: it takes none of their locks, and changes nothing."""
+"""Read-only access for commands that run beside the servers. It takes none of their locks."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

@@ -1,4 +1,8 @@
-"""Rooms in PostgreSQL. Every write locks its room's row, so it is before a takeover or fenced."""
+"""Rooms in PostgreSQL.
+
+Every write locks its room's row. So it either commits before another node takes the room over, or
+finds the new epoch and raises Fenced.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,12 +23,13 @@ class Tenancy(NamedTuple):
     renewals: int = 0
 
 
-# A database that has been restored has fewer renewals of the lease, and older states of its rooms.
+# This checks that the writer's lease still exists. Counting renewals also fences the writer off
+# from a database restored from a backup, which has fewer of them, and older states of its rooms.
 _LEASED = "SELECT FROM nodes WHERE address = ? AND renewals >= ?"
 
 
 def _owned(code: str = "?", epoch: str = "?") -> str:
-    """The fence: a condition whose values are the code, the epoch and the writer's Tenancy."""
+    """The SQL condition that the writer still owns a room. It takes code, epoch and Tenancy."""
     return (
         f"code = {code} AND epoch = {epoch} AND node IS NOT DISTINCT FROM ?"
         f" AND (node IS NULL OR EXISTS ({_LEASED}))"
@@ -57,7 +62,8 @@ class PostgresRoomLog:
             (code, FIRST_EPOCH, self.tenancy.node, state, *self.tenancy),
         )
         if not created.rowcount:
-            # It may be this node's own, from a commit whose answer was lost.
+            # The room exists already. That is no error if this node made it, in a commit whose
+            # answer was lost.
             self.hold(code, FIRST_EPOCH)
 
     def hold(self, code: str, epoch: int) -> None:
@@ -80,7 +86,7 @@ class PostgresRoomLog:
             self._execute("DELETE FROM moves WHERE match = ?", saved)
 
     def append(self, moves: Sequence[SavedMove]) -> None:
-        """One statement for any number. As JSON, each is an array of SavedMove's fields."""
+        """Append all the moves in one statement. Each is sent as a JSON array of its fields."""
         (held,) = self._execute(
             "WITH held AS (SELECT given FROM jsonb_array_elements(?::jsonb) AS given"
             f" JOIN rooms ON {_owned('given->>0', '(given->1)::bigint')} FOR SHARE OF rooms),"

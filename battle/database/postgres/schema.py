@@ -1,7 +1,7 @@
-"""The tables. Those that SQLite has too are explained in its migrations.
+"""PostgreSQL's tables. Those that SQLite has too are explained in sqlite/migrations.
 
-A released migration never changes. Nodes of the release before must be able to go on beside it,
-for an upgrade is made one node at a time.
+A released migration never changes. A cluster is upgraded one node at a time, so nodes of the
+previous release must be able to run on the new tables: see COMPATIBLE_FROM.
 """
 
 import re
@@ -71,8 +71,8 @@ CREATE TABLE seats (player TEXT PRIMARY KEY, room TEXT NOT NULL, reserved_until 
 CREATE INDEX seats_by_room ON seats (room);
 """
 
-# Nodes of version 1 had another bus. One that is still running can neither keep its lease, nor take
-# a new one, for it gives no address.
+# Nodes of version 1 cannot talk to later ones. This deletes their leases, and they cannot take new
+# ones, since they give no address.
 _ADDRESSES = """
 DROP TABLE cluster;
 DELETE FROM nodes;
@@ -92,7 +92,8 @@ def _translated(script: str) -> str:
     return re.sub(rf"\b({'|'.join(_DIALECT)})\b", lambda word: _DIALECT[word[0]], script)
 
 
-# From SQLite's version 3 on, a script is written once, for both. Our version 1 is its version 5.
+# From SQLite's version 3 on, a script is written once, for both. PostgreSQL's version 1 matches
+# SQLite's version 5.
 _SHARED = [_translated(each.SCRIPT) for each in sqlite.MIGRATIONS[2:]]
 MIGRATIONS = (
     _FIRST_TABLES + "".join(_SHARED[:3]),
@@ -120,10 +121,11 @@ def is_too_new(connection: Connection) -> bool:
 
 
 def migrate(connection: Connection, name: str) -> None:
-    """Nodes that start together take turns, and only the first finds anything to do."""
+    """Bring the tables up to date. Nodes that start together take turns, and the first does it."""
     execute = connection.execute
     with connection.transaction():
-        # Another node's migration, and ours between its statements, may take minutes.
+        # No timeouts apply here, because waiting for another node's migration, or converting rows
+        # between our own statements, may take minutes.
         execute("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
         execute("SELECT pg_advisory_xact_lock(?)", (Lock.SCHEMA.value,))
         execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")

@@ -25,11 +25,12 @@ from battle.database.sql.teachers import SqlTeachers
 
 # Totals travel as uint32, which a tireless bot could outgrow.
 MAX_TOTAL = 2**32 - 1
-# Moves wait while old matches and players are deleted, and each dirties pages of the database.
+# A purge deletes few rows at a time, because moves wait for it, and each row dirties several pages.
 PURGE_BATCH = 10
 
-# Each table that loses its rows when a player expires or is erased, and its column of ids.
-# `players` and the seasons' tables are dealt with apart, since a past season outlasts expiry.
+# These tables lose a player's rows, found by the given column, when the player expires or is
+# erased. `players` and the seasons' tables are handled separately, since past seasons still show an
+# expired player.
 PLAYER_ROWS = (
     ("appearances", "player"),
     ("rating_history", "player"),
@@ -122,7 +123,7 @@ class SqlAccounts:
         self._count_match(number)
         for player, seat, record in appearances:
             if player not in declared_bot:
-                # They have been erased since the match ended.
+                # This player was erased between the end of the match and this commit.
                 continue
             self._execute("INSERT INTO appearances VALUES (?, ?, ?)", (player, number, seat))
             if record:
@@ -214,7 +215,7 @@ class SqlAccounts:
         return +Counter(matches=len(matches), players=len(players))
 
     def _count_match(self, number: int) -> None:
-        """In any row of `totals` that no other node is holding, or else in a new one."""
+        """Add one to a row of `totals` that no other node has locked, or else to a new row."""
         if not self._execute(
             "UPDATE totals SET matches_played = matches_played + 1"
             f" WHERE slot = (SELECT slot FROM totals LIMIT 1 {LOCKING_IF_FREE})"

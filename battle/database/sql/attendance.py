@@ -48,12 +48,11 @@ class SqlAttendance:
 
     def totals(self, first_day: str = "", last_day: str = "9999") -> list[Attended]:
         rows = self._execute(
-            "SELECT name, max(seen_at), count(*), sum(logins), sum(shots), sum(hits), sum(wins)"
+            "SELECT name, count(*), sum(logins), sum(shots), sum(hits), sum(wins), max(seen_at)"
             " FROM attendance WHERE day BETWEEN ? AND ? GROUP BY name",
             (first_day, last_day),
         )
-        # PostgreSQL's sums are decimals.
-        return [Attended._make((name, *map(int, sums), seen_at)) for name, seen_at, *sums in rows]
+        return [Attended(*row) for row in rows]
 
     def mentions(self, name: str) -> bool:
         query = "SELECT 1 FROM attendance WHERE name = ? LIMIT 1"

@@ -78,7 +78,7 @@ class SqlDevices:
             return False
         player, kind = row
         if kind == "link":
-            # It works once. Another node that waits for its row will find that it has gone.
+            # A link code works once. Another node that is waiting for this row will find it gone.
             self._execute("DELETE FROM codes WHERE code_hash = ?", (code_hash,))
         self.add(player, device)
         return True

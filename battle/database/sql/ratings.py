@@ -59,7 +59,10 @@ class SqlRatings:
     def rate(
         self, game: str, players: Sequence[str], winner: int | None, date: float, follows: int
     ) -> dict[str, Any]:
-        """Only for `record_match`, which has locked the players. Gives the fields of `Rated`."""
+        """Rate a match, and return the fields of the message Rated.
+
+        Only `record_match` calls this, after it has locked both players.
+        """
         found = [self.rated_player(player, game, date, follows) for player in players]
         pair = [each for each in found if each]
         if len(pair) < 2:
@@ -116,7 +119,8 @@ class SqlRatings:
             f" DO UPDATE SET ranked = excluded.ranked, {_REPLACE_RATING}",
             (player, follows, game, bot, rating.matches >= MATCHES_TO_RANK, *rating),
         )
-        # A point with this many matches or more is left over from an earlier season.
+        # Drop the oldest points, and any with this many matches or more, which are left over from
+        # an earlier season.
         self._execute(
             "DELETE FROM rating_history WHERE player = ? AND game = ?"
             " AND matches NOT BETWEEN ? AND ?",

@@ -16,6 +16,7 @@ def saved_room(row: Sequence[Any]) -> SavedRoom:
             match_id, read(setup), moves, result and read(result), ended_at or 0.0
         )
     except (msgspec.DecodeError, TypeError):
-        # With no set-up its host closes it, and the rooms that came with it are still loaded.
+        # The row is damaged. An empty set-up makes this room's host close it, while the other rooms
+        # in the batch are still loaded.
         match = SavedMatch(match_id, {})
     return SavedRoom(code, epoch, state, match)

@@ -1,4 +1,4 @@
-"""Seasons. Each row of records and ratings names its own, so ending one only adds a row here."""
+"""Seasons. Every record and rating says which season it is of, so ending one only adds a row."""
 
 from typing import Any
 
@@ -7,10 +7,11 @@ from battle.database.moderation import Season, Table
 from battle.database.ratings import SavedRating
 from battle.database.sql.statements import Execute
 
-# A row's `follows` is the number of the season before its own. This is that of today's rows.
+# A row's `follows` is the number of the season that ended before its own. This SQL gives that
+# number for the season that is being played.
 LATEST_ENDED = "(SELECT coalesce(max(number), 0) FROM seasons)"
 
-# Each table of a season, and which of its rows a leaderboard can show.
+# The tables that hold seasons, each with the condition for a row to be on a leaderboard.
 SEASON_TABLES = {"season_records": "declared_bot = 0", "season_ratings": "ranked = 1"}
 
 

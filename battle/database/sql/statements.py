@@ -1,4 +1,4 @@
-"""How a statement is run: with `?` for each value, integers for truth and text for JSON.
+"""How statements are written: with `?` for each value, integers for booleans and text for JSON.
 
 The oldest SQLite that we run on is 3.34, as in RHEL 9. It has no RETURNING and no DROP COLUMN.
 
@@ -53,12 +53,12 @@ class Switch(threading.local):
 
 
 def among(values: Sized) -> str:
-    """`IN (?, ?, …)`, for up to a few hundred values. With none, nothing is among them."""
+    """`IN (?, ?, …)`, for up to a few hundred values. An empty list matches nothing."""
     return f"IN ({', '.join('?' * len(values)) or 'NULL'})"
 
 
 def lock_players(execute: Execute, players: Collection[str]) -> dict[str, int]:
-    """Holds them until the transaction ends. Gives `declared_bot` for each that still exists."""
+    """Lock the players until the transaction ends. Returns `declared_bot` for each that exists."""
     query = f"SELECT id, declared_bot FROM players WHERE id {among(players)} ORDER BY id {LOCKING}"
     return dict(iter(execute(query, list(players))))
 

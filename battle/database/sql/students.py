@@ -60,7 +60,7 @@ class SqlStudents:
 
     def replace_codes(self, code_hashes: dict[str, str], date: float) -> None:
         for player, code_hash in code_hashes.items():
-            # A device that is being added with the old code must be among those deleted.
+            # The lock ensures that a device being added with the old code right now is deleted too.
             lock_players(self._execute, [player])
             for table in ("devices", "codes"):
                 self._execute(

@@ -31,7 +31,7 @@ class SqlTeachers:
         SqlDevices(self._execute).save_code(link)
 
     def revoke(self, player: str) -> None:
-        # A device that is being added just now must be among those deleted.
+        # The lock ensures that a device being added right now is deleted too.
         lock_players(self._execute, [player])
         for table in ("teachers", "devices", "codes"):
             self._execute(f"DELETE FROM {table} WHERE player = ?", (player,))

@@ -30,10 +30,12 @@ _RATING = ", ".join(SavedRating._fields)
 _GAME = ", ".join(SavedGame._fields)
 _ONE_GAME = "tournament = ? AND round = ? AND board = ?"
 _STANDING = ", ".join(each.name for each in fields(Standing))
-# Nobody could start it.
+# A tournament whose organiser was deleted before the start can never start, so it counts as
+# cancelled.
 _ORPHANED = "(phase = 'open' AND NOT EXISTS (SELECT 1 FROM players AS p WHERE p.id = organiser))"
 _PHASE = f"CASE WHEN {_ORPHANED} THEN 'cancelled' ELSE phase END"
 _UNFINISHED = f"phase IN ('open', 'running') AND NOT {_ORPHANED}"
+# A game is lost if it has begun and has no result, but its room no longer holds its match.
 _LOST = """reason IS NULL AND match IS NOT NULL AND NOT EXISTS
     (SELECT 1 FROM rooms WHERE code = room AND rooms.match = tournament_games.match)"""
 
@@ -158,7 +160,7 @@ class SqlTournaments:
         }
 
     def enter(self, tournament: str, player: str) -> None:
-        # Counted apart, so that nobody gets the number of somebody who has left.
+        # Numbers come from a counter, so that nobody gets the number of somebody who has left.
         self._execute("UPDATE tournaments SET entries = entries + 1 WHERE id = ?", (tournament,))
         (number,) = self._execute(
             "SELECT entries FROM tournaments WHERE id = ?", (tournament,)

@@ -1,4 +1,4 @@
-"""Opening matches.db, and never writing to one that we could only make worse."""
+"""Opens matches.db. A file that is damaged, newer or another program's is left untouched."""
 
 import os
 import shutil
@@ -123,7 +123,8 @@ class SqliteDatabase:
         scrubbing.scrub(self.connection)
 
     def is_transient(self, error: Exception) -> bool:
-        # SQLITE_ERROR is for a statement that cannot run. DatabaseError itself is for damage.
+        # SQLITE_ERROR means that the statement is at fault. Other operational errors come from the
+        # storage, as does a plain DatabaseError, which means damage.
         if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
             return getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_ERROR
         return isinstance(error, OSError)
@@ -132,7 +133,7 @@ class SqliteDatabase:
         return False
 
     def check(self) -> None:
-        """Look through a file that was too large for that at the start. Damage stops all writes."""
+        """Check a file that was too large to check at the start. Damage stops all writes."""
         if self._checked:
             return
         try:
@@ -148,7 +149,8 @@ class SqliteDatabase:
     def close(self) -> None:
         # Only the last connection to close removes the journal, and only if it may write.
         self._reader.close()
-        # See journal.py. If a command is reading the file just now, it stays in WAL mode.
+        # journal.py relies on a closed file not being in WAL mode. Leaving that mode fails,
+        # harmlessly, if a command is reading the file just now.
         with suppress(sqlite3.Error):
             self.connection.execute("PRAGMA journal_mode = DELETE")
         self.connection.close()
@@ -161,7 +163,7 @@ class SqliteDatabase:
                 old=version,
                 new=SCHEMA_VERSION,
             )
-        # See journal.py.
+        # journal.py relies on migrations being made outside WAL mode.
         self.connection.execute("PRAGMA journal_mode = DELETE")
         migrate(self.connection)
 
@@ -199,7 +201,7 @@ def check_file(path: Path) -> None:
 
 
 def copy_file(path: Path, copy: Path) -> None:
-    """As it is at one moment, while a server writes to it."""
+    """Copy the database as it is at one moment, even while a server writes to it."""
     try:
         with closing(read_only(path)) as reader:
             # SQLite's online backup would start again after every write.
@@ -210,7 +212,10 @@ def copy_file(path: Path, copy: Path) -> None:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """For a command beside the server, or without one. It never changes the file."""
+    """Open the file for a command, whether or not a server is running.
+
+    The file never changes: an older version is migrated in a copy in memory.
+    """
     if not path.exists():
         raise Refusal("not_found", f"There is no {path}, in which matches and seasons are kept.")
     try:
@@ -239,7 +244,8 @@ def _create(path: Path) -> None:
     journal = journal_of(path)
     if journal.exists() and journal.stat().st_size:
         raise _damaged(path, f"it is missing, but {journal.name} is there")
-    # Built aside, so that a crash here never leaves something that looks like a lost database.
+    # The file is built under another name, so that a crash here cannot leave an empty matches.db,
+    # which would be taken for a damaged one.
     fresh = path.with_suffix(".new")
     fresh.unlink(missing_ok=True)
     fresh.touch(mode=0o600)

@@ -47,7 +47,10 @@ def read_only(path: Path, *, without_journal: bool = False) -> sqlite3.Connectio
 
 
 def undo_interrupted_migration(path: Path) -> None:
-    """The first read rolls it back, but only on a connection that may write."""
+    """Roll back a migration that a crash cut short.
+
+    SQLite does that at the first read, but only on a connection that may write.
+    """
     if Path(f"{path}-journal").exists():
         with closing(sqlite3.connect(path)) as connection:
             connection.execute("PRAGMA user_version")

@@ -16,7 +16,7 @@ from battle.database.sql.names import with_names
 from battle.database.sql.saved_rooms import saved_room
 
 MOVES_BETWEEN_SWEEPS = 500
-# More than were appended meanwhile, so that the sweep outruns play.
+# A sweep looks at more rows than were appended since the last one, so that it outruns play.
 SWEPT_AT_ONCE = 3 * MOVES_BETWEEN_SWEEPS
 
 _RUNNING_MATCHES = """SELECT match FROM rooms
@@ -65,7 +65,8 @@ class SqliteRoomLog:
             raise Fenced
 
     def append(self, moves: Sequence[SavedMove]) -> None:
-        # One statement for all, since each one gives up the GIL and has to win it back.
+        # All the moves go in one statement, since each statement gives up the GIL and has to wait
+        # to get it back.
         appended = self._execute(
             "INSERT INTO moves SELECT json_extract(value, '$[2]'), json_extract(value, '$[3]'),"
             " json_extract(value, '$[4]', '$[5]') FROM json_each(?) CROSS JOIN rooms"
@@ -84,7 +85,7 @@ class SqliteRoomLog:
             raise Fenced
 
     def _sweep(self, rows: int) -> None:
-        """The next stretch of the table, going round and round."""
+        """Delete the unneeded moves among the next `rows` rows, and start over after the last."""
         last, found = self._execute(
             "SELECT max(rowid), count(*) FROM"
             " (SELECT rowid FROM moves WHERE rowid > ? ORDER BY rowid LIMIT ?)",

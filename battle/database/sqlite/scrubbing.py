@@ -9,14 +9,14 @@ from sqlite3 import Connection
 
 from battle.common.refusal import Refusal
 
-# Those that hold names, or text that may contain one.
+# These tables hold names, or text that may contain one.
 TABLES = ("players", "students", "attendance", "bans", "rooms", "tournaments")
-# Moves wait while the checkpoint waits for readers.
+# This is short because moves wait for as long as the checkpoint waits for readers.
 WAIT_FOR_READERS_MS = 500
 
 
 def scrub(connection: Connection) -> None:
-    # A reader that is in the way is found before the costly part.
+    # If a long read is in the way, this fails before the costly part is done.
     _empty_journal(connection)
     vacuum_once(connection)
     with connection:
@@ -30,7 +30,7 @@ def scrub(connection: Connection) -> None:
 
 
 def vacuum_once(connection: Connection) -> None:
-    """Releases before version 6 left copies of names all over the file, in every table."""
+    """Rewrite the file once, since versions before 6 left copies of names all over it."""
     if not connection.execute("SELECT needs_vacuum FROM renaming").fetchone()[0]:
         return
     # The copy is as large as the database, which may be more than the machine's memory.

@@ -25,7 +25,7 @@ _log = Logger()
 
 
 class Bus(Protocol):
-    # Why nothing can be sent just now, or else empty.
+    # Why nothing can be sent just now. It is empty while the bus works.
     fault: str
 
     def listen(self, channel: str, hear: Callable[[bytes], None]) -> None:
@@ -34,7 +34,7 @@ class Bus(Protocol):
     def publish(self, channel: str, payload: bytes) -> None: ...
 
     def redial(self) -> None:
-        """Connect afresh, for the server's name may lead elsewhere by now."""
+        """Connect afresh, since Redis's host name may lead to another server by now."""
 
 
 class _RedisLine(txredisapi.SubscriberProtocol):  # type: ignore[misc]
@@ -126,7 +126,10 @@ class RedisBus:
             await self._check_role(line)
 
     async def _check_role(self, line: _RedisLine) -> None:
-        """After a failover the old primary keeps its clients, but passes nothing of theirs on."""
+        """Reject a replica.
+
+        After a failover the old primary keeps its clients, but passes none of their messages on.
+        """
         if (await self._answer(line.execute_command(*self._hello)))[b"role"] != b"master":
             raise ConnectionError("it is a replica, and nodes need the primary")
 
@@ -146,7 +149,7 @@ class RedisBus:
         await endpoint.connect(factory)
 
     def _complain(self, cause: str) -> None:
-        # Redis before 6 would go on to quote the password.
+        # Redis before version 6 goes on to quote the command's arguments, with the password.
         cause = cause.partition(", with args")[0].rstrip(".")
         self.fault = f"it cannot use {self._name}: {cause}"
         if cause not in self._complaints and not self._stopped:

@@ -59,8 +59,8 @@ class ClusterConnections:
         self._clock = clock
         self._mesh = mesh
         self._here = here
-        # These have had no snapshot yet. Their player may have a seat all the same, which this
-        # node had not heard of, or whose owner it could not reach.
+        # These connections have been sent no snapshot of a room yet. Their player may still have a
+        # seat, which this node had not heard of, or whose owner it could not reach.
         self._without_room: dict[Outbox, AskForRoom] = {}
         mesh.on(Counted, lambda node, it: getattr(self, it.kind).hear(node, it))
         mesh.on(Show, self._hear_show)
@@ -96,7 +96,7 @@ class ClusterConnections:
         self.tabs.recount(player)
 
     def watch(self, outbox: Outbox, code: str, on_stop: Callable[[], None]) -> None:
-        """The room's owner follows the count, so it needs no word from `on_stop`."""
+        """`on_stop` is not used, since the room's owner follows the count of spectators instead."""
         self._here.watch(outbox, code, partial(self.spectators.recount, code))
         self.spectators.recount(code)
 
@@ -104,7 +104,8 @@ class ClusterConnections:
         self._here.stop_watching(outbox)
 
     def dismiss(self, player: str, refusal: Refusal, device: str | None = None) -> None:
-        # Nothing would make up for its loss, and a device that was removed would stay connected.
+        # This is repeated until each node confirms it. No greeting would make up for its loss, and
+        # a revoked device would stay connected.
         news = Dismiss(player, (refusal.code, refusal.message), device)
         for node in self._mesh.peers:
             in_background(self._mesh.insist(node, news))
@@ -155,7 +156,10 @@ class ClusterConnections:
             player.declared_bot = True
 
     def _hear_show(self, _: int, news: Show) -> None:
-        """Its sender has saved what it shows, so it need not wait for this node's commit."""
+        """Deliver a view from another node.
+
+        That node has saved it, so no commit here is awaited.
+        """
         self._hand_out(news.kind, news.key, Envelope(news.message), Outbox.tell)
 
     def _hand_out(
@@ -168,7 +172,7 @@ class ClusterConnections:
                 send(outbox, envelope)
 
     def _show_first_view(self, outbox: Outbox, envelope: Envelope) -> None:
-        """An update is no use to it, so that is exchanged for a snapshot."""
+        """Give a connection its first view of a room. If that is an update, fetch a snapshot."""
         view, ask_for_room = envelope.message["room"], self._without_room[outbox]
 
         async def exchange() -> None:
@@ -179,5 +183,6 @@ class ClusterConnections:
             del self._without_room[outbox]
             outbox.show(envelope)
         else:
-            # The room may be this node's own, and in the middle of a command.
+            # This waits a turn, because the room may be this node's own and in the middle of a
+            # command.
             self._clock.callLater(0, lambda: in_background(exchange()))

@@ -17,11 +17,11 @@ class Message(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Greeting(Message, frozen=True, tag="greeting"):
-    """What follows it depends on nothing that came before."""
+    """Starts the conversation afresh: what follows depends on nothing that was sent before."""
 
 
 class Gone(Message, frozen=True, tag="gone"):
-    """That node's lease has ended. Comes before any news of its rooms from their next owner."""
+    """That node's lease has ended. This is sent before any news of its rooms' next owner."""
 
     node: int
 
@@ -39,7 +39,7 @@ class Frame(msgspec.Struct, array_like=True):
     number: int
     # Whether the sender has had every frame of the receiver's since a greeting.
     in_step: bool
-    # Each Message, still encoded, with the number of the question that it is, or else 0.
+    # Each Message, still encoded, with its question number, which is 0 if it needs no answer.
     messages: list[tuple[int, msgspec.Raw]]
 
 

@@ -36,7 +36,10 @@ class Headcount:
         mesh.when(MeshEvent.PARTED, lambda node: self.hear(node, Counted(kind, {}, whole=True)))
 
     def follow(self, follower: Callable[[str, int | None], None]) -> None:
-        """It is given each key that changes, and the node if this is its first connection."""
+        """Call `follower` with each key whose count changes.
+
+        Its second argument is the node, if that node has just got its first connection for the key.
+        """
         self._followers.append(follower)
 
     def total(self, key: str) -> int:

@@ -3,8 +3,9 @@
 The lease only says when rooms may be taken over. What keeps a former owner out is their epochs.
 
 Nodes that share a database may yet be unable to talk, as when one has the wrong Redis. So each
-writes in its lease how many it reaches, and all read from the roll which of them is the anchor.
-A new node serves only once it is in touch with the anchor, and one that loses touch with it leaves.
+writes in its lease how many nodes it reaches. The list of leases is called the roll, and the live
+node in it that reaches the most, or the oldest of those, is called the anchor. A new node serves
+only once it is in touch with the anchor, and one that loses touch with it leaves.
 """
 
 from collections.abc import Sequence
@@ -24,7 +25,8 @@ from battle.matches.lobby.setup import LobbySetup
 from battle.wire.envelopes import Plain
 
 RENEW_SECONDS = 0.5
-# Health waits this long, since an anchor that has just died takes a moment to be replaced.
+# Health fails only after this long without the anchor, since an anchor that has just died takes a
+# moment to be replaced.
 ASTRAY_SECONDS = 1
 REDIAL_SECONDS = 3
 
@@ -60,7 +62,7 @@ class Lease:
         Deferred.fromCoroutine(self._take_turn())
 
     def drain(self) -> None:
-        """From now on this node only relays."""
+        """Hand over every room. From now on this node only relays its players' commands."""
         self._draining = True
         self._owned.hand_over()
 
@@ -79,7 +81,10 @@ class Lease:
             await deferLater(self._clock, RENEW_SECONDS / 5)
 
     def leads(self) -> bool:
-        """The oldest node runs the tournaments. Two at once would only waste work."""
+        """Whether this is the oldest node, which runs the tournaments.
+
+        A second would do no harm.
+        """
         mesh = self._mesh
         in_step = not (mesh.out_of_touch or mesh.peers_that_are(Touch.NEW))
         return mesh.serving and in_step and all(node > (mesh.node or 0) for node in mesh.peers)
@@ -106,7 +111,7 @@ class Lease:
         try:
             hurry = await (self._join() if self._mesh.node is None else self._renew())
         except Refusal:
-            # So that the rooms pause now, and not only at their next write.
+            # Try a commit, so that the rooms pause now and not only at their next write.
             self._store.probe()
             overdue = self._clock.seconds() - self._renewed_at > LEASE_SECONDS
             if overdue and self._mesh.node is not None and self._bus.fault:
@@ -130,7 +135,8 @@ class Lease:
         """Says whether there may be more rooms to claim."""
         mesh, nodes, node = self._mesh, self._nodes, self._mesh.node
         reach = mesh.serving * (1 + len(mesh.peers_that_are(Touch.IN_STEP)))
-        # A node that nobody can reach lets its lease run out, and its rooms go where they can.
+        # A node without Redis lets its lease run out, so that nodes which can be reached take over
+        # its rooms.
         reachable, in_doubt = not self._bus.fault, list(self._owners.in_doubt)
         claiming = reachable and mesh.serving and not self._draining
         roll = await self._store.transact(
@@ -156,7 +162,10 @@ class Lease:
         return admitted or len(roll.claimed) >= CLAIMED_AT_ONCE
 
     def _find_place(self, members: Sequence[Member], elapsed: float) -> bool:
-        """Says whether this node has just begun to serve."""
+        """Begin to serve, or leave, depending on whether this node is in touch with the anchor.
+
+        Returns whether it has just begun to serve.
+        """
         mesh, in_step = self._mesh, self._mesh.peers_that_are(Touch.IN_STEP)
         self._others = [each for each in members if each.id != mesh.node]
         lonely = not in_step and any(each.fresh for each in self._others)

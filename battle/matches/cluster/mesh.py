@@ -1,4 +1,4 @@
-"""Messages between nodes: in order, never before what they tell of is saved, and maybe lost.
+"""Messages between nodes. They keep their order and wait for their commit, but may be lost.
 
 Theory of operation
 -------------------
@@ -43,7 +43,7 @@ from battle.matches.cluster.bus import Bus
 from battle.matches.cluster.frames import Answered, Frame, Gone, Greeting, Message
 from battle.wire.envelopes import Envelope, Source
 
-# Stands for this node among the others' ids, which start at 1.
+# This id means "this node". The ids of real nodes start at 1.
 HERE = 0
 BEAT_SECONDS = 0.5
 SILENT_SECONDS = 2
@@ -72,8 +72,8 @@ class Touch(Enum):
     NEW = auto()  # It has yet to greet us.
     MET = auto()  # It has greeted us, but has yet to confirm our greeting.
     IN_STEP = auto()
-    STALLED = auto()  # It is silent, or has missed frames of ours.
-    LOST = auto()  # We have missed frames of its, or it never greeted us.
+    STALLED = auto()  # It is silent, or has missed some of our frames.
+    LOST = auto()  # We have missed some of its frames, or it never greeted us.
 
 
 _HEEDED = Touch.MET, Touch.IN_STEP, Touch.STALLED
@@ -95,7 +95,7 @@ class Neighbour:
     heard_at: float
     touch: Touch = Touch.NEW
     greeted_at: float = 0
-    # The numbers of the latest frames, each way.
+    # The numbers of the latest frames that were sent to it and received from it.
     sent: int = 0
     received: int = 0
     outgoing: list[tuple[int, msgspec.Raw]] = field(default_factory=list)
@@ -113,11 +113,12 @@ class Mesh:
         self._store = store
         self._followers: dict[MeshEvent, list[Callable[[int], object]]] = defaultdict(list)
         self._handlers: dict[type[Message], Callable[[int, Any], Any]] = {}
-        # The others' ids by their addresses, and those whom the roll may still list though gone.
+        # `_roll` has the other nodes' ids by address. `_gone` has the nodes that are known to have
+        # gone, which an older roll may still list.
         self._roll: dict[str, int] = {}
         self._gone: set[int] = set()
         self._numbers = count(1)
-        # Each with its node and its deadline.
+        # The open questions by number, each with its answer to come, the node asked and a deadline.
         self._questions: dict[int, tuple[Deferred[Any], int, float]] = {}
         self._due: set[Neighbour] = set()
         self._flushing = Timer(clock, self._flush)
@@ -136,7 +137,7 @@ class Mesh:
         self._followers[event].append(follower)
 
     def on(self, kind: type[M], handler: Callable[[int, M], Any]) -> None:
-        """A handler may be a coroutine. To a question, what it gives or refuses is the answer."""
+        """Set the handler, which may be a coroutine. Its result or Refusal answers a question."""
         self._handlers[kind] = handler
         self._decode = msgspec.msgpack.Decoder(reduce(or_, self._handlers)).decode
 
@@ -163,7 +164,10 @@ class Mesh:
         self.leave()
 
     def call_roll(self, members: Sequence[Member]) -> None:
-        """A node that is not serving yet becomes a peer only once it is heard from."""
+        """Match the peers to the roll.
+
+        A node that is not serving yet is met only once it speaks.
+        """
         others = [each for each in members if each.id != self.node and each.id not in self._gone]
         self._roll = {each.address: each.id for each in others}
         for node in self.peers.keys() - self._roll.values():
@@ -184,7 +188,11 @@ class Mesh:
     def ask(
         self, node: int, message: Message, seconds: float = ANSWER_SECONDS, at_once: bool = False
     ) -> Deferred[Any]:
-        """`at_once` is for a question that depends on nothing that this node has yet to save."""
+        """Send a question, and return its answer.
+
+        It is sent once this node's writes so far are saved, or `at_once` if it depends on none of
+        them.
+        """
         if (peer := self.peers.get(node)) is None:
             raise Unanswered
         number, answer = next(self._numbers), Deferred[Any]()
@@ -196,7 +204,7 @@ class Mesh:
         return answer
 
     async def insist(self, node: int, message: Message) -> None:
-        """Tell it until it has heard, or has gone."""
+        """Repeat a message until the node has confirmed it, or has gone."""
         while node in self.peers:
             with suppress(Unanswered):
                 await self.ask(node, message)
@@ -240,8 +248,9 @@ class Mesh:
         elif touch is Touch.IN_STEP and node in self.out_of_touch:
             self.out_of_touch.remove(node)
             self._announce(MeshEvent.TOUCH, node)
-            # Open questions fell into the gap. Failing them now lets their askers try again
-            # sooner. Those with a long deadline may just be slow, and are left alone.
+            # Questions that are still open were probably lost during the break. Failing them now
+            # lets their askers try again sooner. Those with a long deadline may just be slow, and
+            # are left alone.
             soon = self._clock.seconds() + ANSWER_SECONDS
             self._give_up(lambda asked, deadline: asked == node and deadline < soon)
 
@@ -295,7 +304,8 @@ class Mesh:
             self._read(peer, question, encoded)
             if node not in self.peers:
                 return
-        # Frames that crossed our last greeting must not each bring another.
+        # Frames sent before our last greeting arrived still ask for one, and must not each be given
+        # another.
         greeted_lately = peer.heard_at - peer.greeted_at < BEAT_SECONDS / 2
         if not (frame.in_step or greeted_lately or self._store.failing):
             self._greet(peer)

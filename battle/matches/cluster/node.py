@@ -45,10 +45,11 @@ class ClusterNode:
             self.lobby.tournaments.director.wake()
 
     def _pair_waiting(self) -> None:
-        """Two who ask for a quick match at one moment each open a room, unseen by the other.
+        """Pair up players who asked for a quick match at the same moment on different nodes.
 
-        A player is moved by the node that has their socket. If it dies half way, they reconnect,
-        and so learn that they have no room.
+        Each has opened a room without seeing the other's. A player is moved by the node that has
+        their socket. If that node dies half way, they reconnect, and so learn that they have no
+        room.
         """
         lobby = self.lobby
         now, earlier = lobby.clock.seconds(), self._waiting_since

@@ -74,7 +74,10 @@ class OwnedRooms:
         self._attend(state.code)
 
     def run(self, code: str, command: c.Command) -> _Answer | Coroutine[Any, Any, _Answer]:
-        """Only sitting down has to wait, and a move should not pay for a Deferred."""
+        """Run a command in a room of this node.
+
+        Only Sit returns a coroutine, because it waits for the database. A move is spared that cost.
+        """
         host = self._host_of(code)
         match command:
             case c.Sit():
@@ -109,7 +112,7 @@ class OwnedRooms:
             _log.info("Took over {rooms}.", rooms=counted(len(claimed), "room"))
 
     def hand_over(self) -> None:
-        """What they have queued is saved and shown first."""
+        """Release every room to the other nodes. What each has queued is still saved and shown."""
         if self._hosts:
             _log.info("Handing over {rooms}.", rooms=counted(len(self._hosts), "room"))
         for host in list(self._hosts.values()):
@@ -128,7 +131,10 @@ class OwnedRooms:
         self._store.write(None, self._nodes.release, host.room.code, host.epoch)
 
     def _abandon(self) -> None:
-        """Even the epochs that this node knew are void, for a restored database has lower ones."""
+        """Drop every room and all that is known of owners, after this node has been evicted.
+
+        The epochs are forgotten too, since a restored database has lower ones.
+        """
         for host in list(self._hosts.values()):
             host.withdraw()
             host.give_up()
@@ -154,7 +160,8 @@ class OwnedRooms:
             if sit.player in host.room.people:
                 return host.snapshot(sit.player)
             if host.room.quick and not sit.by_code and (host.room.away or host.room.halted):
-                # The seeker's node chose this room by older news. The match would never begin.
+                # The seeker's node chose this room from outdated news: its player is away or it is
+                # halted, so the match would not begin.
                 raise no_such_room() if host.room.away else NotNow
             host.handle(sit)
         except Refusal:
@@ -165,13 +172,14 @@ class OwnedRooms:
 
     async def _reserve(self, code: str, players: Sequence[str]) -> None:
         if other := await self._store.transact(self._nodes.reserve_seats, code, players):
-            # A mere reservation soon becomes a seat or ends, even if its node has died.
+            # A reservation is worth waiting for: it soon becomes a seat or expires, even if its
+            # node has died.
             raise NotNow if other.reserved else already_seated(other.room)
 
     def _tabs_changed(self, player: str, new_on: int | None) -> None:
         room = self._owners.directory.room_of(player)
         if room and (host := self._hosts.get(room.code)):
-            # That node may not have known of this seat when it welcomed them.
+            # The player's new node may not have known of this seat when it welcomed them.
             if new_on:
                 self._connections.show_on(new_on, "tabs", player, host.snapshot(player))
             self._attend(room.code)
@@ -191,7 +199,11 @@ class OwnedRooms:
             host.handle(c.Watch() if watching > room.spectators else c.Unwatch())
 
     def _must_halt(self, room: Room) -> bool:
-        """A player who is on no node in touch may be on one that is not, and trying to move."""
+        """Whether the room must pause, because nothing can be saved or a player may be cut off.
+
+        A player who is on no node that we can reach may be on one that we cannot, and trying to
+        move.
+        """
         lost, tabs = self._mesh.out_of_touch, self._connections.tabs.nodes
         out_of_reach = (lost.issuperset(tabs.get(player, ())) for player in room.people)
         return self._store.failing or (bool(lost) and any(out_of_reach))

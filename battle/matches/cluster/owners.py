@@ -1,4 +1,4 @@
-"""Which node owns each room. Each tells the others of its own, and so all fill their directory."""
+"""Which node owns each room. Each announces its own rooms, so every directory has them all."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _CLOSED = Envelope(views.left("closed"))
 
 
 class Listed(Message, frozen=True, tag="listed"):
-    # Each with its epoch.
+    # Each room's epoch and summary.
     rooms: list[tuple[int, Summary]]
     # Whether these are all of the sender's rooms.
     whole: bool = False
@@ -61,7 +61,7 @@ class Owners:
         (self.in_doubt.add if node is None else self.in_doubt.discard)(code)
 
     def found_closed(self, code: str) -> None:
-        """The news of it was lost, and so was the farewell to those who were in it."""
+        """Forget a room whose closing was never announced, and tell those who were in it."""
         if code in self.in_doubt:
             room = self.directory.rooms.get(code)
             self.remove(code)

@@ -23,9 +23,11 @@ from battle.wire.envelopes import Envelope
 PATIENCE_SECONDS = 2 * LEASE_SECONDS
 LOOK_AGAIN_SECONDS = 0.05
 
-# Done twice, these would say a line twice or remove the next guest. The rest can be repeated.
+# These are never sent again when an answer is lost, since they would say a line twice or remove the
+# next guest. All other commands can safely be repeated.
 _ONLY_ONCE = (c.Say, c.RemoveGuest)
-# How a repeated command is refused if it was only the answer that was lost.
+# A repeated command gets these refusals if its first attempt worked and only the answer was lost,
+# so they count as success.
 _DONE_ALREADY = {
     (c.Move, "stale_move"),
     (c.Resign, "wrong_phase"),

@@ -30,7 +30,7 @@ from battle.wire.squares import read_square, square_message
 from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
 
-# A bot answers within 0.7 s, however busy the workers.
+# The hard bot waits this long for a worker, so it answers within 0.7 s however busy they are.
 WORKER_SECONDS = 0.6
 
 
@@ -203,7 +203,7 @@ def _squares(pairs: Json) -> list[Square]:
 
 
 def _shared_ships(placements: Json, rules: RuleSet) -> Fleet:
-    """The same objects for every match, which leaves the garbage collector far fewer to visit."""
+    """Build a fleet of Ship objects that all matches share, to spare the garbage collector."""
     return tuple(
         placement_by_ship()[Ship.at(Square(row, column), length, vertical=vertical)].ship
         for (row, column, vertical), length in zip(placements, rules.lengths, strict=True)
@@ -230,7 +230,8 @@ def _deployment(fleet: Fleet) -> Plain:
     return {"deploy": {"ships": ships}}
 
 
-# Every running match keeps its events and its log, and these few hundred make up most of both.
+# Every running match keeps its events and its log. Most entries are among the same few hundred
+# values, so these caches let all matches share them.
 @cache
 def _firing(square: Square) -> Json:
     return ["fire", *square]

@@ -19,7 +19,7 @@ from battle.workers.pool import Lane, WorkerPool
 from battle.workers.process import WorkerLost
 
 _MARKS = {None: ".", Colour.BLACK: "b", Colour.WHITE: "w"}
-# So that a search can be run again, if its worker dies, before the bot's clock runs out.
+# A search uses only this share of the time left, so that it can be run again if its worker dies.
 _SHARE_OF_THE_CLOCK = 0.4
 # How late a worker may be, as when it has to start first, before it counts as hung.
 WORKER_GRACE_SECONDS = 1.5

@@ -14,7 +14,7 @@ from battle.matches.rooms.limits import RoomLimits
 from battle.matches.rooms.room import Phase
 from battle.wire.envelopes import Envelope, Plain
 
-# Of each kind, to join and to watch: more than anybody reads.
+# This many rooms to join are listed, and as many to watch, which is more than anybody reads.
 MAX_LISTED = 50
 REFRESH_SECONDS = 1.0
 # Any change resends the whole list. Past this much in one refresh, watchers take turns.
@@ -37,14 +37,14 @@ class Listing:
         self._turn_seconds = limits.turn_seconds
         self._directory = directory
         self._connections = connections
-        # What each was last sent. Whoever has waited longest comes first.
+        # The list that each watcher was last sent. Whoever has waited longest comes first.
         self._watchers: dict[Outbox, Envelope] = {}
         self._latest = Envelope({"lobby": {"rooms": [], "online": 0}})
         self._listed_version = 0
         self._refresh = Timer(clock, self._send_changes)
 
     def current(self) -> Envelope:
-        """The same object for as long as nothing in it has changed."""
+        """The list of public rooms. It is the same object for as long as nothing in it changes."""
         shown = self._latest.message["lobby"]
         rooms, online = shown["rooms"], len(self._connections.online)
         if self._listed_version != self._directory.version:
@@ -54,7 +54,7 @@ class Listing:
         return self._latest
 
     def census(self) -> Census:
-        """Private rooms are counted too."""
+        """Count the rooms in each phase and their spectators, private rooms included."""
         rooms = self._directory.rooms.values()
         phases = Counter(room.phase for room in rooms)
         return Census(

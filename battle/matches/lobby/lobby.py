@@ -21,7 +21,8 @@ from battle.matches.tournaments.seating import Seating
 from battle.people.identity import Players
 from battle.people.renaming import Renaming
 
-# A lively conversation, but no flood. Renaming shows in the room too, so it draws on the same.
+# This rate allows a lively conversation, but no flood. Renames count against it too, since they
+# also show in the room.
 REMARKS, REMARK_SECONDS = 8, 10
 
 
@@ -117,7 +118,7 @@ class Lobby:
         return self.membership is None or self.membership.leads()
 
     def _sweeping(self) -> list[str]:
-        """Tidies up once an hour, and gives the players who must be kept."""
+        """Called hourly: tidy up, and return the players who are active and so must not expire."""
         self.matchmaker.forget_closed_rooms()
         return list({*self.connections.players, *self.directory.seated})
 
@@ -130,7 +131,10 @@ class Lobby:
 
 
 def lone_lobby(setup: LobbySetup) -> Lobby:
-    """It waits for the database, to take up every saved room, so make it before serving anybody."""
+    """Make the lobby of a server that runs alone.
+
+    This blocks on the database to take up every saved room, so call it before serving anybody.
+    """
     directory, connections = Directory(), LocalConnections(setup.store, setup.wall_time)
     rooms = setup.local_rooms(directory, connections)
     setup.totals.matches = setup.store.accounts.matches_played()

@@ -43,8 +43,9 @@ class Requests:
         by_code = bool(hello.code.strip())
         if by_code:
             await self._give_up_device(hello.replaces)
-        # Before this connection gets the room's views, since the first must be the whole room.
-        # While another node is asked for it, the player may be moved on to their next.
+        # The snapshot is fetched before the connection is added and starts to get updates, since
+        # its first view must be the whole room. This loops because, while another node is being
+        # asked, the player may be moved to their next room.
         asked = None
         while (own := self._own_room) and own.code != asked:
             asked, room = own.code, None
@@ -175,7 +176,8 @@ class Requests:
         await self._matchmaker.settled(self.player.id)
         if own := self._own_room:
             if own.fixture and own.phase == "PLAYING":
-                # It may have been meant for the last room, and have crossed the start of this game.
+                # Leaving would resign, but the request may have been meant for the previous room
+                # and have crossed the start of this game.
                 raise Refusal("tournament_game", "Resign to give up a tournament's game.")
             await self._command(c.Leave(self.player.id))
         else:
@@ -186,7 +188,7 @@ class Requests:
         await self._command(c.SetReady(self.player.id, not request.off, for_rematch=False))
 
     async def on_rematch(self, request: pb.Switch) -> None:
-        # Taking an offer back counts against no address.
+        # Taking back an offer starts no match, so it does not count against the address's limit.
         with self._matchmaker.counting_match(
             None if request.off else self._address, self.player.id
         ):
@@ -244,7 +246,7 @@ class Requests:
             self._outbox.show(answer)
 
     async def _seat(self, rules: str) -> c.Sit | None:
-        """None if the connection has closed meanwhile."""
+        """The command that seats this player, or None if the connection has closed meanwhile."""
         seat = await self._matchmaker.seat_for(self.player.id, rules)
         return seat if self._connected else None
 
@@ -262,7 +264,7 @@ class Requests:
             await self._show_devices(former.id)
 
     async def _is_still_signed_in(self, token: str) -> bool:
-        """Dismisses this connection if not.
+        """Check that the token is still good, and dismiss this connection if it is not.
 
         Revoking a device dismisses only the connections that have been added. One whose hello was
         waiting at that moment is missed, so each looks at the database again once it is added.
@@ -284,7 +286,7 @@ class Requests:
             in_background(self._lobby.rooms.send(code, c.Unwatch()))
 
         if self._connected:
-            # In this order, since being counted as a spectator may bring the first update.
+            # The snapshot goes first, since being counted as a spectator may bring an update.
             self._outbox.show(whole)
             self._lobby.connections.watch(self._outbox, code, unwatch)
         else:
@@ -303,7 +305,10 @@ class Requests:
         return self._matchmaker.find(code)
 
     async def _unlock(self, key: pb.RoomKey) -> Summary | None:
-        """The room, or None if there is nothing more to do about it."""
+        """Find the room, and check its password.
+
+        Returns None if the connection has closed, or if the player already sits there.
+        """
         room, player = await self._find_room(key.code), self.player.id
         if room.password and player not in room.people:
             await self._lobby.passwords.check(key.password, room.password, player, self._address)

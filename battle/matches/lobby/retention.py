@@ -15,13 +15,16 @@ from battle.database.store import Store
 from battle.matches.lobby.uptime import Stopwatch, date_before
 from battle.matches.rooms.limits import RoomLimits
 
-# For a player with no counted match. Most are people who looked once.
+# A visitor is a player with no counted match. Most are people who looked once, so they expire
+# sooner.
 KEEP_VISITOR_DAYS = 30
-# Without any change. A link may go round a week ahead.
+# A tournament that has not started is kept this long after its last change, since its link may be
+# sent out a week ahead.
 KEEP_OPEN_TOURNAMENT_DAYS = 7
-# Moves wait while these are marked, each on a page of its own.
+# Active players are marked as seen in small batches, since moves wait meanwhile and each player
+# dirties a page.
 MARKED_AT_ONCE = 100
-# Between batches of deletions, so that a long purge leaves the disk to the moves.
+# A purge rests this long between batches, so that a long one leaves the disk free for moves.
 REST_SECONDS = 0.05
 
 _log = Logger()

@@ -12,7 +12,7 @@ from battle.matches.rooms.link import RoomLink
 from battle.people.renaming import NameHolder
 
 _ERASED = Refusal("erased", "This player has been removed from the server.")
-# The room has closed, or they have left it, since we looked.
+# These refusals mean that the room has closed, or the player has left it, since we looked.
 _GONE = ("no_such_room", "not_seated")
 
 
@@ -50,7 +50,11 @@ class RoomNames(NameHolder):
                 self._connections.dismiss(change.player, _ERASED)
 
     async def show_name_of(self, player: str) -> None:
-        """Reads are answered in order, so a seat that was given the old name is taken by now."""
+        """Bring the player's name, and their tournaments' titles, up to date in every room.
+
+        No seat is missed: reads are answered in order, so any that was given the old name has been
+        taken by the time that this read returns.
+        """
         names = await self._store.read(self._store.moderation.shown_names, player)
         changed = {player, *names}
         for room in self._directory.showing(changed):

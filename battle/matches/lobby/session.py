@@ -21,7 +21,7 @@ from battle.wire.generated import rooms_pb2 as pb
 MAX_WAITING_REQUESTS = 500
 
 Answering = Coroutine[Any, Any, None]
-# It gives None if it has answered already.
+# A handler returns a coroutine to wait for, or None if it has answered already.
 Handler = Callable[[Any], Answering | None]
 
 _PONG = Envelope({"pong": {}})
@@ -33,7 +33,10 @@ def _ignore(_: str) -> None:
 
 
 class Session:
-    """`address` is the key that limits count under. `extras` answer what is not about rooms."""
+    """`address` is the key that limits count under.
+
+    `extras` holds handlers for requests that the lobby does not know, such as the co-op game's.
+    """
 
     def __init__(self, lobby: Lobby, peer: Peer, address: str | None) -> None:
         self.outbox = Outbox(peer, lobby.store)
@@ -140,7 +143,8 @@ class Session:
         if lobby.store.failing:
             raise storage_failed()
         if lobby.membership:
-            # Until then it would not hear that this device has been signed out, or see any room.
+            # A node that has yet to find the others would see none of their rooms, and would not
+            # hear if this device were signed out.
             await lobby.membership.wait_until_serving()
         fields = as_plain(hello)
         fields.pop("replaces", None)

@@ -68,7 +68,7 @@ class Membership(Protocol):
         """Whether it is this node that runs the tournaments."""
 
     def trouble(self) -> str:
-        """For the operator: why it cannot serve a match with the others, or else empty."""
+        """Why this node cannot serve a match with the others, for the operator. Empty if it can."""
 
     def report(self) -> Plain:
-        """For `admin status`."""
+        """This node's part of `admin status`."""

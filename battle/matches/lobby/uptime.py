@@ -10,7 +10,8 @@ from twisted.internet.interfaces import IReactorTime
 from battle.common.clock import WallTime
 from battle.database.interfaces import Span
 
-# The date runs further ahead of the server's own clock only if the machine slept or it was set.
+# The date drifts this far from the server's own clock only if the machine slept or its date was
+# set.
 MAX_DRIFT_SECONDS = 60
 
 
@@ -32,7 +33,7 @@ class Stopwatch:
 
 
 def date_before(now: float, seconds: float, spans: Iterable[Span]) -> float:
-    """The date since which servers have run for `seconds`. The latest span comes first."""
+    """The date since which servers have run for `seconds` in all. `spans` has the latest first."""
     for began_at, ended_at in spans:
         now = min(now, ended_at)
         ran = max(0.0, now - began_at)

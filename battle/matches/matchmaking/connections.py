@@ -13,7 +13,8 @@ from battle.people.identity import Player
 from battle.people.profiles import read_profile
 from battle.wire.envelopes import Envelope
 
-# Tabs and devices, and the dead connections that a phone leaves until they time out.
+# This allows for several tabs and devices, and for the dead connections that a phone leaves until
+# they time out.
 MAX_CONNECTIONS_PER_PLAYER = 16
 
 
@@ -22,7 +23,7 @@ AskForRoom = Callable[[str], Awaitable[Envelope | None]]
 
 
 class Connections(Audience, Protocol):
-    # Those with a connection to this process. Iterating gives those connections.
+    # The players with a connection to this process. Iterating over `self` gives those connections.
     players: dict[str, Player]
 
     def __iter__(self) -> Iterator[tuple[str, Outbox]]: ...
@@ -34,9 +35,10 @@ class Connections(Audience, Protocol):
     def count_of(self, player: str) -> int: ...
 
     def add(self, player: Player, outbox: Outbox, ask_for_room: AskForRoom | None) -> Player:
-        """Gives the one object that all of the player's connections here share.
+        """Add a connection, and return the Player that all of the player's connections here share.
 
-        `ask_for_room` is for one that is welcomed without a room, in case it has one elsewhere.
+        `ask_for_room` is given if the connection was welcomed without a room, in case the player
+        turns out to have one on another node.
         """
 
     def remove(self, player: str, outbox: Outbox) -> None: ...

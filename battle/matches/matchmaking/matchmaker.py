@@ -55,9 +55,11 @@ class Matchmaker:
         self._rooms = rooms
         self._audience = audience
         self._store = store
-        # For each player between two quick matches' rooms, their requests that wait for the end.
+        # The players who are being moved from one quick match's room to another, each with their
+        # requests that wait for the move to end.
         self._moving: dict[str, list[Deferred[None]]] = {}
-        # Oldest first. Some may have closed since.
+        # The codes of the rooms that each address has opened, oldest first. Some may have closed
+        # since.
         self._opened_from: dict[str, list[str]] = {}
         self._matches_by_address = Allowance(limits.matches_per_address, HOUR)
 
@@ -101,7 +103,7 @@ class Matchmaker:
             await self._rooms.send(room.code, Leave(player))
 
     def counting_match(self, address: str | None, player: str) -> AbstractContextManager[None]:
-        """Goes around a request for a match, which counts unless it is refused."""
+        """Count the block as one match against the address's limit, unless it is refused."""
         too_many = Refusal("too_many_rooms", "You or your address began too many matches: wait.")
         return self._matches_by_address.spending(address, player, self._clock.seconds(), too_many)
 
@@ -123,7 +125,8 @@ class Matchmaker:
         if partner and await self._join_if_free(seat, partner):
             return
         await self.open(seat, address, RoomState("", rules, quick=True, rated=True, mixed=mixed))
-        # If nobody else is waiting, it is the next to come who looks further and further afield.
+        # If others are waiting, accept a wider gap in rating every second. If nobody is, the next
+        # player to come does that.
         if others and widen:
             in_background(self._widen(seat.player))
 
@@ -148,7 +151,7 @@ class Matchmaker:
                     waiting.callback(None)
 
     async def settled(self, player: str) -> None:
-        """Waits while they are being moved, which takes time if a room is on another node."""
+        """Wait for any move of the player between rooms, which takes time across nodes."""
         if player in self._moving:
             self._moving[player].append(moved := Deferred[None]())
             await moved
@@ -159,7 +162,7 @@ class Matchmaker:
         await self._rooms.send(room.code, replace(seat, by_code=by_code))
 
     async def open(self, seat: Sit, address: str | None, room: RoomState, bot: str = "") -> None:
-        """`room` gets its code here."""
+        """Give `room` its code, open it and seat the player, with a bot of this level if any."""
         self.check_free(seat.player)
         if len(self._directory.rooms) >= self._limits.max_rooms:
             raise Refusal("server_full", "The server has no space for another room: try later.")
@@ -211,13 +214,18 @@ class Matchmaker:
         return [room for room in rooms if self._rooms.may_join(room.code)]
 
     async def _move(self, own: Summary, partner: Summary) -> None:
-        """Their room closes with no farewell, so they must hear of a new one or of its lack."""
+        """Move a waiting player from their own room to the partner's.
+
+        Their room closes silently, so they must end up with either a new room or word that they
+        have none.
+        """
         seat = _sit_elsewhere(own)
         await self._rooms.send(own.code, Close(None))
         try:
             if not await self._join_if_free(seat, partner):
-                # Two who had swapped rooms across nodes would widen in step, and swap for ever.
-                # Their nodes pair them one way instead.
+                # The partner has gone, so the player seeks again. They do not widen, or two who had
+                # swapped rooms across nodes would widen in step and swap for ever. Their nodes pair
+                # them one way instead.
                 await self.quick_match(seat, None, own.rules, own.mixed, widen=False)
         except Refusal as refusal:
             if refusal.code != "already_seated":
@@ -225,7 +233,10 @@ class Matchmaker:
                 self._audience.show(seat.player, Envelope(views.left("closed")))
 
     async def _join_if_free(self, seat: Sit, room: Summary) -> bool:
-        """False if the room, on another node, has filled, closed or gone out of reach."""
+        """Join the room.
+
+        False if it is on another node and has filled, closed or gone out of reach.
+        """
         try:
             await self.join(seat, room)
         except Refusal as refusal:

@@ -7,7 +7,8 @@ from battle.common.refusal import ExpectedRefusal, Refusal
 from battle.database.store import Store
 from battle.wire.envelopes import Envelope, Source
 
-# Only a disk that has stopped lets this many pile up. Reconnecting replaces them all with one.
+# Only a stalled disk lets this many messages pile up. The connection is then dropped, since after
+# reconnecting one snapshot replaces them all.
 MAX_HELD_MESSAGES = 1_000
 
 
@@ -42,7 +43,8 @@ class Outbox:
         if len(self.held) >= MAX_HELD_MESSAGES:
             self.peer.drop()
             return
-        # Encoded now if it can be: a view that waits as plain data drops out of the CPU's cache.
+        # It is encoded now, while it is in the CPU's cache, unless its ratings are still being
+        # worked out.
         source = envelope.source
         message = envelope if source and source.unfinished else self.peer.encode(envelope)
         self.held.append((message, source))

@@ -20,7 +20,10 @@ def candidates(directory: Directory, seeker: Sit, rules: str, mixed: bool) -> li
 
 
 def choose(directory: Directory, seeker: Sit, rooms: list[Summary], reach: float) -> Summary | None:
-    """A rated match first, then the nearest rating, then whoever has waited longest."""
+    """Choose a partner's room, or None to go on waiting.
+
+    A rated match is preferred, then the nearest rating, and then whoever has waited longest.
+    """
 
     def gap(room: Summary) -> float:
         return abs(_rating(room.seats[0]) - _rating(seeker))

@@ -20,16 +20,17 @@ MAX_PASSWORD_LENGTH = 128
 GUESSES_PER_PLAYER = 5, 60
 GUESSES_PER_ADDRESS = 60, 240
 GUESSES_PER_ROOM = 120, 240
-# They share one thread, so the last of these waits for some seconds.
+# Hashes share one thread, so the last of this many waits for some seconds.
 MAX_WAITING_HASHES = 200
-# scrypt's N: 16 MB and some 50 ms. Each hash names its own, so this can change.
+# This is scrypt's N, which costs 16 MB and some 50 ms. Each hash records its own, so this can
+# change.
 COST = 2**14
 REMEMBERED_ROOMS = 1000
 
 
 @dataclass
 class _Guessing:
-    """At one room's password."""
+    """The state of the guesses at one room's password."""
 
     # Guesses go one at a time, so that each is counted before the next is tried.
     turn: LoopingLock = field(default_factory=LoopingLock)
@@ -59,7 +60,7 @@ class Passwords:
             raise ExpectedRefusal("password_needed", "That room is private: give its password.")
         typed, guessing = _typed(password), self._guessing_at(hashed)
         _, cost, salt, digest = hashed.split(":")
-        # Its salt tells a room from every other.
+        # The salt stands for the room, since no two rooms have the same.
         allowances = (
             (self._by_player, (salt, player)),
             (self._by_address, (salt, address)),

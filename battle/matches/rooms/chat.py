@@ -5,9 +5,9 @@ from msgspec import Struct
 from battle.common.refusal import Refusal
 from battle.common.text import clean_line
 
-# A few sentences.
+# This is room for a few sentences.
 MAX_CHAT_LENGTH = 300
-# The whole chat is saved with its room and sent again on each reconnect.
+# Old lines are dropped, because the whole chat is saved with its room and sent on each reconnect.
 KEPT_LINES = 50
 
 

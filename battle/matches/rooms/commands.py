@@ -15,14 +15,14 @@ class Command(Struct, frozen=True, tag=True):
 
 
 class ByPlayer(Command, frozen=True):
-    """From somebody who has a seat."""
+    """A command from somebody who has a seat."""
 
     player: str
 
 
 class Sit(Command, frozen=True):
     player: str
-    # Their name by their id. A tournament's room gets its title and both players' names.
+    # The player's name by their id. A tournament's room gets both players' names and its title.
     names: dict[str, str]
     # These two are as in `Seat`.
     badge: Plain
@@ -46,7 +46,7 @@ class Rename(Command, frozen=True):
 
 
 class Arrive(ByPlayer, frozen=True):
-    """On a new connection, or asking for the room again. Answered with the whole room."""
+    """The player has a new connection, or asks for the room again. The answer is a snapshot."""
 
 
 class Depart(ByPlayer, frozen=True):
@@ -69,7 +69,7 @@ class Draft(ByPlayer, frozen=True):
 
 
 class Suggest(ByPlayer, frozen=True):
-    """Answered with a random legal move."""
+    """Asks for a random legal move."""
 
 
 class Resign(ByPlayer, frozen=True):
@@ -93,7 +93,7 @@ class Leave(ByPlayer, frozen=True):
 
 
 class Watch(Command, frozen=True):
-    """Answered with the whole room, as spectators see it."""
+    """Adds a spectator, who is answered with a snapshot."""
 
 
 class Unwatch(Command, frozen=True):
@@ -119,7 +119,7 @@ class Tick(Command, frozen=True):
 
 
 class Close(Command, frozen=True):
-    """With no reason, nobody is told."""
+    """Closes the room. If `reason` is None, its players and spectators are not told."""
 
     reason: str | None
 

@@ -21,7 +21,7 @@ class Summary(Struct, frozen=True):
     seats: tuple[Seat, ...]
     people: tuple[str, ...]
     away: tuple[str, ...]
-    # By id, of whoever has a seat or a part in the chat, and of its tournament.
+    # The names of everybody with a seat or a part in the chat, and the tournament's title, by id.
     names: dict[str, str]
     spectators: int
     turn_seconds: int
@@ -83,7 +83,8 @@ class Directory:
         self.rooms: dict[str, Summary] = {}
         # Rises with every change.
         self.version = 0
-        # Between nodes, news of a player's next room can overtake that of their leaving the last.
+        # Each player's rooms, the latest last. There can be two for a moment, since news of their
+        # next room can overtake another node's news that they have left the last.
         self._seats: dict[str, list[str]] = {}
         self._queue: dict[str, Summary] = {}
 

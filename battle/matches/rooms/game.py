@@ -22,7 +22,7 @@ class Turn(Struct, frozen=True, gc=False):
     seats: tuple[int, ...]
     # The clock starts afresh whenever this changes.
     number: int
-    # None for the match's own turn time.
+    # The time allowed, or None for the match's usual turn time.
     seconds: int | None = None
 
 
@@ -40,7 +40,7 @@ class Tally(NamedTuple):
 class Play(Protocol):
     """One match between seats 0 and 1. Only `apply` and `end` change it.
 
-    The rooms see to resigning and absence, and never offer a move from a seat out of turn.
+    The rooms deal with resigning and absence, and never pass on a move that is out of turn.
     """
 
     def turn(self) -> Turn:
@@ -64,7 +64,10 @@ class Play(Protocol):
         """The match is over, by its own outcome or otherwise."""
 
     def view(self, seat: int | None, reveal: bool) -> Plain:
-        """A Match with only its `view`, for a seat or the spectators. `reveal` shows all."""
+        """The message Match with only its `view`, for a seat or spectators.
+
+        `reveal` hides nothing.
+        """
 
     def tally(self, seat: int) -> Tally: ...
 
@@ -88,15 +91,15 @@ class Game(Protocol):
         """Whether a room starts without waiting for `ready`."""
 
     def describe(self) -> dict[str, Json]:
-        """What /api/config says beside the two names."""
+        """What /api/config says of this rule set, besides `rules` and `name`."""
 
     def set_up(self, rng: Random) -> Json: ...
 
     def begin(self, setup: Json, first: int) -> Play: ...
 
     def bot_move(self, match: Plain, seat: int, level: str) -> Deferred[Plain]:
-        """A move from just what a person in that seat is shown, but for the log.
+        """Choose a bot's move from the view that a person in that seat gets, without its log.
 
-        The rooms fill in `state`, cancel the Deferred if the position goes, and ask again if it
+        The rooms fill in `state`, cancel the Deferred if the position changes, and ask again if it
         fails.
         """

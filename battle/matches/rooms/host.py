@@ -25,7 +25,7 @@ from battle.wire.envelopes import Envelope, Plain
 
 # These change nothing that is saved.
 _FLEETING = (c.Arrive, c.Depart, c.Draft, c.Watch, c.Unwatch, c.Halt, c.TakeOver)
-# With a bot, it always has this seat.
+# A built-in bot always has this seat.
 _BOT_SEAT = 1
 
 _log = Logger()
@@ -39,10 +39,10 @@ class RoomTotals:
 
 
 class Tenure(Protocol):
-    """What a node, whose rooms can pass to another, must hear from their hosts."""
+    """What hosts report in a cluster, where a room can pass from one node to another."""
 
     def reseated(self, host: "RoomHost") -> None:
-        """Other people sit in the room now."""
+        """Somebody has taken or left a seat in the room."""
 
     def fenced(self, host: "RoomHost") -> None:
         """The room has another owner, who will go on with its players."""
@@ -104,12 +104,12 @@ class RoomHost:
         return self._answer(command, now.seconds, changed=True)
 
     def snapshot(self, player: str | None) -> Envelope:
-        """With None, as spectators see it."""
+        """The whole room as this player sees it or, with None, as spectators do."""
         seat = self.room.seat_of(player) if player else None
         return self._publisher.seal(views.snapshot(self.room, seat, self._hosting.clock.seconds()))
 
     def withdraw(self) -> None:
-        """Drop those of its views that have not left yet."""
+        """Drop the room's views that still wait for a commit."""
         self._publisher.withdrawn = True
 
     def give_up(self) -> None:
@@ -222,7 +222,11 @@ class RoomHost:
         return None
 
     def _plan(self, now: float) -> None:
-        """Most moves put the deadline off, and one early Tick costs less than moving the timer."""
+        """Set the timer for the room's next deadline, and have its bot think if it is to move.
+
+        The timer is only ever brought forward. Most moves postpone the deadline, and one early Tick
+        costs less than moving the timer for each.
+        """
         room = self.room
         due = transitions.deadline(room)
         if due is not None and (self._tick_at is None or due < self._tick_at):

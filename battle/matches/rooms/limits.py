@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from battle.common.adjustable import adjustable
 
-# A room's own clock: time enough to read a board, and for a move no longer than a room may idle.
+# The turn times that a room may choose: from enough to read a board, up to as long as a room may
+# idle.
 MIN_TURN_SECONDS, MAX_TURN_SECONDS = 5, 600
 
 
@@ -17,7 +18,7 @@ class RoomLimits:
     )
     finished_room_seconds: int = adjustable(300, "Time that a room is kept after its match.")
     max_rooms: int = adjustable(10_000, "Rooms open at once.")
-    # The next three let a school play from behind one address.
+    # The next three are high enough for a whole school behind one address.
     rooms_per_address: int = adjustable(500, "Rooms open at once that one address made.")
     matches_per_address: int = adjustable(
         2_000, "New rooms and rematches an hour from one address."

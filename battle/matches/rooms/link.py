@@ -20,10 +20,10 @@ class RoomLink(Protocol):
         """False while the room is out of reach, or somebody else here is on their way to it."""
 
     async def catch_up_on_room(self, code: str) -> None:
-        """With several nodes, a client may have heard of a room before the directory has."""
+        """Wait until the directory has this room, if it exists. Another node's news may lag."""
 
     async def catch_up_on_player(self, player: str) -> None:
-        """The same, for their seat."""
+        """Wait until the directory has this player's seat, if they have one."""
 
 
 class Audience(Protocol):
@@ -36,7 +36,7 @@ class Audience(Protocol):
     def dismiss_spectators(self, code: str) -> None: ...
 
     def seated(self, player: str) -> None:
-        """Comes before their first view of the room."""
+        """The player has taken a seat. This is called before their first view of the room."""
 
     def match_ended(self, players: Sequence[str]) -> None: ...
 

@@ -26,14 +26,14 @@ _log = Logger()
 
 
 class Rooms(RoomLink, Protocol):
-    # Those that this process runs.
+    # The rooms that this process runs, by code.
     hosts: dict[str, RoomHost]
 
     def halt(self, halted: bool) -> None:
         """The storage has begun or ceased to fail."""
 
     def stop(self) -> None:
-        """Nothing happens after this, so the connections that close cost nobody a match."""
+        """Freeze every room, so that nobody forfeits as the server closes its connections."""
 
 
 class LocalRooms:
@@ -66,7 +66,7 @@ class LocalRooms:
         return self._host(state, saved.names, match, saved.epoch)
 
     def discard(self, saved: SavedRoom) -> None:
-        """Call it while handling the error that shows the room to be unreadable."""
+        """Log and delete a saved room that cannot be read. Call it while handling that error."""
         _log.failure("Room {code} cannot be loaded, and is closed.", code=saved.code)
         if host := self.hosts.get(saved.code):
             host.give_up()

@@ -11,7 +11,8 @@ from battle.matches.rooms.game import Game, Json, Outcome, Turn
 from battle.rules.clock import TurnClock
 from battle.wire.envelopes import Plain
 
-# Two friends could otherwise fill a record by resigning at once.
+# A match that is given up counts in records only after this many moves each. Two friends could
+# otherwise fill a record by resigning at once.
 MOVES_TO_COUNT = 5
 # A rated match that ends sooner is aborted, and changes no rating.
 MOVES_TO_RATE = 2
@@ -23,7 +24,7 @@ read_moves = msgspec.json.Decoder(list[Played]).decode
 
 
 class Match:
-    """`began_at` is on the clock of durations."""
+    """`began_at` is a time on the server's own clock, not a date."""
 
     def __init__(self, game: Game, saved: SavedMatch, began_at: float = 0.0) -> None:
         self.game = game
@@ -35,11 +36,12 @@ class Match:
         self.turn = self.play.turn()
         self.result: Plain | None = None
         self.moves: list[Played] = []
-        # For everybody to read.
+        # The public log of moves, which hides what the players may not know.
         self.log: list[Plain] = []
         self._turn_seconds: int = saved.setup["turnSeconds"]
         self._began_at = began_at
-        # The oldest state that each seat may answer: the other's deploying does not outdate yours.
+        # The oldest state that each seat's move may answer. While both are to move, as in
+        # deployment, one seat's move does not make the other's stale.
         self._asked_at = [self.state, self.state]
         self.wind_clock()
         for played in read_moves(saved.moves):
@@ -79,7 +81,7 @@ class Match:
             self.wind_clock()
 
     def judge(self, outcome: Outcome, now: float) -> Plain:
-        """The result as it is stored."""
+        """Turn an outcome into the result that is stored."""
         moves = [self.play.tally(seat).moves for seat in (0, 1)]
         too_short = min(moves) < MOVES_TO_COUNT
         result: Plain = {
@@ -89,7 +91,8 @@ class Match:
             "duration_ms": min(max(0, round((now - self._began_at) * 1000)), 2**32 - 1),
             "counted": outcome != ABANDONED and not (too_short and outcome.reason in GIVEN_UP),
         }
-        # Only a rated room's set-up has it.
+        # Only a rated room's set-up has "unrated", which is empty unless there is a reason not to
+        # rate.
         if (unrated := self.setup.get("unrated")) is not None:
             if outcome == ABANDONED or sum(moves) < MOVES_TO_RATE:
                 unrated = unrated or "aborted"
@@ -102,7 +105,7 @@ class Match:
 
     @property
     def rated(self) -> Plain | None:
-        """What its end did to the ratings. The host fills this in once that has been saved."""
+        """What the result did to the ratings. The host fills this in once it has been saved."""
         return self.result.get("rating") if self.result else None
 
     def end(self, result: Plain) -> None:

@@ -13,7 +13,7 @@ from battle.matches.rooms.room import Room
 from battle.wire.envelopes import Envelope, Plain
 
 # Anyone can toggle `ready`, or come and go as a spectator, a hundred times a second. So spectators
-# hear of such things, and everybody of the number of spectators, only this often.
+# are told of such changes at most this often, and so is everybody of the number of spectators.
 MINOR_NEWS_SECONDS = 0.5
 
 _SPECTATORS = None

@@ -17,14 +17,14 @@ from battle.wire.envelopes import Plain
 
 Phase = Literal["WAITING", "PLAYING", "FINISHED"]
 
-# Stands where a person has their id.
+# A built-in bot's seat has this in place of a player's id.
 BOT = "bot"
-# Stands for the next guest, while there is none.
+# While the second seat is empty, this stands for whoever takes it next.
 NEXT_GUEST = ""
 
 
 class Now(Struct, frozen=True, gc=False):
-    seconds: float  # For durations.
+    seconds: float  # On the server's own clock, for measuring durations.
     date: float
 
 
@@ -62,11 +62,12 @@ class RoomState(Struct):
     phase: Phase = "WAITING"
     seats: tuple[Seat, ...] = ()
     chat: tuple[ChatLine, ...] = ()
-    # Who has muted whom. It is the room's, so that it outlasts either one's seat.
+    # Who has muted whom. This is kept with the room, so that it holds even if one of them leaves
+    # and returns.
     mutes: tuple[tuple[str, str], ...] = ()
     # Guests whom the host has sent away.
     removed: tuple[str, ...] = ()
-    # With 0, the server's.
+    # 0 means the server's usual turn time.
     turn_seconds: int = 0
     rated: bool = False
     # Why the latest match of a rated room is not rated, if that was known as it began.
@@ -90,13 +91,13 @@ class RoomState(Struct):
 
 
 class Room(RoomState, kw_only=True):
-    """With its match, and with what a restart may forget."""
+    """A running room: its saved state, its match, and whatever a restart may forget."""
 
     game: Game
     limits: RoomLimits
     # When a player last did something, from which an idle room's time is counted.
     active_at: float
-    # As `names_from` gives them. Only the database's copy of a name is ever saved.
+    # The names that `names_from` gives. They are never saved with the room, only in `players`.
     names: dict[str, str]
     match: Match | None = None
     # The people who have no connection, and since when.
@@ -146,7 +147,7 @@ def take_up(
     match: Match | None,
     now: float,
 ) -> Room:
-    """A new room or a saved one. Whoever sits in it is away until they arrive."""
+    """Make a running room from a new or saved state. Its players are away until they arrive."""
     away = dict.fromkeys(state.people, now)
     fields = msgspec.structs.asdict(state) | {"names": state.names_from(names)}
     return Room(**fields, game=game, limits=limits, match=match, away=away, active_at=now)

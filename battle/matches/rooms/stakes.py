@@ -14,7 +14,10 @@ def latest_badges(room: Room) -> list[Plain]:
 
 
 def why_unrated(room: Room, date: float) -> str:
-    """Empty if it will be rated. This only tells the players: the database decides at its end."""
+    """Why the next match will not be rated, or empty if it will.
+
+    This only informs the players. The database decides when the match ends.
+    """
     first, second = room.seats
     if first.declared_bot != second.declared_bot:
         return "mixed"

@@ -23,12 +23,13 @@ from battle.matches.rooms.match import ABANDONED, Match
 from battle.matches.rooms.room import BOT, NEXT_GUEST, Now, Room, Seat
 
 MATCH_ID_BYTES = 18
-# A move is sent to all of them in one go, during which the reactor serves nobody else.
+# Spectators are limited because a move is sent to them all in one go, during which the reactor
+# serves nobody else.
 MAX_SPECTATORS = 200
 # Bounds the lists of muted and of removed guests, which are saved with the room.
 REMEMBERED_GUESTS = 50
-# With both away from a rated match, the first to go still loses, unless the other went within this
-# time: then it was probably the network that went.
+# If both are away from a rated match, the first to go loses. But if the other went within this
+# time, the network is probably to blame, and the match is abandoned.
 OUTSTAYED_SECONDS = 10
 
 
@@ -93,7 +94,7 @@ def _decide_for_seat(
 
 def _decide_ready(room: Room, command: c.SetReady) -> Sequence[c.Event]:
     if room.running:
-        # A second click, which crossed the start that it asked for.
+        # This is a second click, sent before the player saw that the match had begun.
         return ()
     if room.fixture:
         raise Refusal("no_rematch", "A tournament's game has no rematch.")
@@ -124,7 +125,8 @@ def follow_up(room: Room, now: Now, rng: Random) -> Sequence[c.Event]:
 def _agreed(room: Room) -> bool:
     if room.fixture:
         return len(room.seats) == 2 and not room.match
-    # A host who is off sending the link would forfeit before they knew that it had begun.
+    # A match does not begin while anybody is away. A host who is off sending the link would forfeit
+    # before they knew that it had begun.
     if len(room.seats) < 2 or room.away or room.halted:
         return False
     by_itself = not room.match and (room.quick or room.game.starts_when_full or room.has_bot)
@@ -300,7 +302,7 @@ def _begin(room: Room, now: Now, rng: Random) -> c.Began:
         "seats": [{"bot": seat.bot} for seat in room.seats],
         "badges": stakes.latest_badges(room),
         "first": 0 if room.fixture else 1 - last.first if last else rng.randrange(2),
-        # Never 0, which is what a move that names no state reads as.
+        # The state is never 0, because that is what a move without a state reads as.
         "state": last.state + 1 if last else 1,
         "turnSeconds": room.turn_seconds or room.limits.turn_seconds,
         "startedAt": now.date,

@@ -52,7 +52,7 @@ def public_view(room: Room, now: float, logged: int | None) -> Plain:
 
 
 def progress(match: Match, paused: bool, now: float, logged: int) -> Plain:
-    """A match without its game's own view."""
+    """The part of a match's view that is the same in every game."""
     clock = match.clock
     view: Plain = {
         "id": match.id,

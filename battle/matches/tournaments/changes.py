@@ -24,7 +24,7 @@ from battle.rules.tournament.meetings import Pairing
 from battle.rules.tournament.round_robin import round_robin_length
 from battle.rules.tournament.swiss import usual_swiss_length
 
-# Stands where an organiser's id would, and may do all that they may.
+# Given in place of an organiser's id, this may do whatever the organiser may.
 OPERATOR = None
 
 
@@ -119,7 +119,7 @@ class Changes:
     def start(self, code: str, organiser: str) -> None:
         tournament = self._organised(code, organiser)
         if tournament.phase == "running":
-            # A second click.
+            # The organiser has clicked twice, which is no error.
             return
         count, plan = 0, tournament.plan
         for entrant in tournament.entrants:
@@ -135,7 +135,7 @@ class Changes:
         self._tournaments.set_phase(code, "running", rounds)
 
     def skip_break(self, code: str, organiser: str) -> None:
-        """This also resumes a tournament that has been paused."""
+        """End the break now. This also resumes a tournament that waits for its organiser."""
         tournament = self._started(code, organiser)
         self._tournaments.set_paired_at(code, self._wall_time() - tournament.plan.break_seconds)
 
@@ -145,10 +145,10 @@ class Changes:
         self._tournaments.set_paired_at(code, self._wall_time() + seconds - break_seconds)
 
     def finish(self, code: str, organiser: str | None) -> None:
-        """No more games begin. If some are under way, theirs becomes the last round."""
+        """Finish early: no more games begin, and any that are under way form the last round."""
         tournament = self._lock(code)
         if tournament.phase == "finished":
-            # A second click, or the last game ended first.
+            # The organiser has clicked twice, or the last game ended first. Neither is an error.
             return
         games = progress.current_games(self._started(code, organiser))
         if progress.has_begun(tournament):
@@ -164,13 +164,16 @@ class Changes:
         self._tournaments.set_phase(code, "cancelled", tournament.plan.rounds)
 
     def erase(self, code: str) -> None:
-        """For a title that offends, even once it is over."""
+        """Erase an offensive title, and cancel the tournament unless it is already over."""
         if self._lock(code).phase in UNFINISHED:
             self.cancel(code, OPERATOR)
         self._tournaments.set_title(code, "")
 
     def follow_round(self, code: str, last_round: int, pairings: Sequence[Pairing]) -> None:
-        """With no pairings, it is finished. Does nothing if that round has been followed."""
+        """Add the round after `last_round` or, with no pairings, finish the tournament.
+
+        This does nothing if another director has done it first.
+        """
         tournament = self._lock(code)
         if (tournament.phase, tournament.round) != ("running", last_round):
             return

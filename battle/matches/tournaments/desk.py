@@ -73,7 +73,8 @@ class TournamentDesk:
         code = clean_code(request.id) or await self._own_latest(player)
         match kind:
             case "join" | "withdraw_and_join":
-                # After a restart, every client joins again at once.
+                # After a restart every client joins again at once, so those who are in already are
+                # spared a transaction.
                 entrant = entrant_of((await self._reader.latest(code)).tournament, player.id)
                 if not (entrant and entrant.status == "in"):
                     leave_other = kind == "withdraw_and_join"
@@ -95,7 +96,7 @@ class TournamentDesk:
         return await self._reader.latest(code)
 
     async def whole(self, typed_id: str) -> Plain:
-        """As anybody may see it, with the games of every round."""
+        """The tournament as anybody may see it, with the games of every round."""
         reading = await self._reader.latest(clean_code(typed_id))
         return (
             self._reader.shared_view(reading)
@@ -104,7 +105,7 @@ class TournamentDesk:
         )
 
     async def unfinished(self) -> list[Plain]:
-        """For the operator, oldest first."""
+        """List the unfinished tournaments for the operator, oldest first."""
         listed = []
         versions = await self._store.read(self._store.tournaments.in_phase, UNFINISHED)
         for code, version in versions.items():
@@ -113,12 +114,12 @@ class TournamentDesk:
         return listed
 
     async def finish(self, typed_id: str) -> Plain:
-        """For the operator. It is still running if games are under way."""
+        """Finish a tournament for the operator. It stays "running" while games are under way."""
         await self._store.transact(self._changes.finish, clean_code(typed_id), OPERATOR)
         return views.heading((await self._reader.latest(clean_code(typed_id))).tournament)
 
     async def cancel(self, typed_id: str, erase: bool = False) -> None:
-        """For the operator, who may also erase its title."""
+        """Cancel a tournament for the operator, who may also erase its title."""
         if erase:
             await self._store.transact(self._changes.erase, clean_code(typed_id))
         else:
@@ -174,7 +175,7 @@ def _clean_title(typed: str) -> str:
 
 
 def _choice(field: str, typed: str, choices: Collection[str]) -> str:
-    """The first is the default."""
+    """Read one of the choices, in any case and spelling of hyphens. The first is the default."""
     choice = "-".join(typed.lower().replace("_", " ").split()) or next(iter(choices))
     if choice not in choices:
         raise Refusal("bad_tournament", f"For {field}, choose from {', '.join(choices)}.")

@@ -32,7 +32,7 @@ LOOK_SECONDS = 0.5
 
 @dataclass
 class _Wait:
-    """Since when a round's games have been due, or held."""
+    """Since when a round has been on hold or, if not `held`, been due to begin."""
 
     round: int
     held: bool
@@ -51,7 +51,7 @@ class Director:
         pool: WorkerPool,
         may_direct: Callable[[], bool],
     ) -> None:
-        # With several nodes: only one that knows who is connected to all the others may direct.
+        # In a cluster, a node may direct only while it knows who is connected to every other node.
         self._may_direct = may_direct
         self._clock = clock
         self._wall_time = wall_time
@@ -77,7 +77,8 @@ class Director:
 
     async def _look(self) -> None:
         self._looking, self._woken, idle = True, False, False
-        # Skipped even if their work ends during the read, which may then be out of date for them.
+        # Tournaments that are being directed now are skipped, even if that ends during the read
+        # below, since the read may then be out of date for them.
         busy = set(self._being_directed)
         try:
             running = await self._store.read(self._store.tournaments.in_phase, ["running"])
@@ -120,7 +121,7 @@ class Director:
         absent = progress.absent(tournament, self._away(tournament))
 
         async def pair(players: list[int]) -> list[Pairing]:
-            # In a worker, since the largest round takes a tenth of a second.
+            # This runs in a worker, since pairing the largest round takes a tenth of a second.
             pool = self._pool
             return await pool.run(Lane.BACKGROUND, swiss_round, players, meetings, rounds_left)
 
@@ -152,7 +153,10 @@ class Director:
                     await seating.seat(fixture, title_of(tournament), tournament.plan, seats)
 
     async def _wait_for_round(self, tournament: SavedTournament, away: Set[int]) -> _Wait | None:
-        """None during the break, and once the tournament has been given up."""
+        """Track how long the round has waited.
+
+        None during its break, or if it was just given up.
+        """
         code, date, now = tournament.id, self._wall_time(), self._clock.seconds()
         held = bool(progress.hold(tournament, away, date))
         overdue = progress.seconds_overdue(tournament, date)
@@ -169,7 +173,8 @@ class Director:
         if not wait or (wait.round, wait.held) != (tournament.round, held):
             wait = _Wait(tournament.round, held, now)
         self._waits[code] = wait
-        # The second test keeps a date that has jumped, or a long outage, from ending it at once.
+        # The wait must also have been seen on this server's own clock, or a jump of the date or a
+        # long outage would finish the tournament at once.
         if overdue >= limits.ABANDONED_SECONDS and now - wait.since >= limits.PAUSE_SECONDS:
             await self._store.transact(self._changes.finish, code, OPERATOR)
             return None
@@ -178,7 +183,7 @@ class Director:
     def _excuses(
         self, tournament: SavedTournament, away: Set[int], waited: float
     ) -> dict[int, str]:
-        """Those who are not to be waited for any longer, and why."""
+        """The entrants who are no longer waited for, by number, each with the reason."""
         absent = progress.absent(tournament, away)
         too_late = waited >= self._seating.limits.away_seconds
         excuses = {}
@@ -198,7 +203,7 @@ class Director:
 
 
 def _walkover(game: SavedGame, excuses: dict[int, str]) -> SavedGame | None:
-    """The game as it is decided without being played, if it is."""
+    """The game with its result if it is decided without being played, and otherwise None."""
     if game.failures >= limits.MAX_ROOM_FAILURES:
         return game._replace(reason="failed")
     reasons = [excuses[number] for number in game.players if number in excuses]

@@ -4,13 +4,14 @@ from battle.common.clock import DAY, HOUR
 
 SWISS, ROUND_ROBIN = "swiss", "round-robin"
 
-# Either way, a tournament has about 2,000 games at most, which are read whole at every change.
+# In either system this makes about 2,000 games at most, all of which are read at every change.
 MAX_ENTRANTS = {SWISS: 256, ROUND_ROBIN: 64}
 MAX_SWISS_ROUNDS = 16
-# Those removed before the start, who take no place but are remembered.
+# Players removed before the start take up no place, but are remembered so that they cannot return.
 MAX_BARRED = 256
 
-# Long enough to see the result and whom one meets next, and at most long enough for coffee.
+# The usual break is enough to see the result and the next opponent. The longest is enough for
+# coffee.
 DEFAULT_BREAK_SECONDS = 10
 MAX_BREAK_SECONDS = 600
 # Once enough players are back, at least this much of the break is left for the rest to follow.
@@ -21,13 +22,15 @@ PAUSE_SECONDS = HOUR // 2
 # After waiting this long, the tournament finishes on its standings.
 ABANDONED_SECONDS = DAY
 
-# The director looks at each one twice a second.
+# Unfinished tournaments are limited because the director looks at each running one twice a second.
 MAX_UNFINISHED = 500
-# A teacher's classes in a day.
+# This is enough for all of a teacher's classes in one day.
 MAX_UNFINISHED_PER_ORGANISER = 8
-# In a day. One address cannot then keep a server full with what nobody starts.
+# An address may make this many a day, so it cannot keep the server full of tournaments that nobody
+# starts.
 NEW_PER_ADDRESS = 50
-# Each may cost a commit. An organiser can still remove players as fast as they can click.
+# A player's requests are limited because each may cost a commit. An organiser can still remove
+# players as fast as they can click.
 REQUESTS, REQUEST_SECONDS = 40, 20
 
 # A game whose room keeps failing must not hold up the tournament for ever.

@@ -27,7 +27,7 @@ def current_games(tournament: SavedTournament) -> list[SavedGame]:
 
 
 def has_begun(tournament: SavedTournament) -> bool:
-    """Whether the latest round has."""
+    """Whether any game of the latest round has begun or been decided, apart from a bye."""
     games = current_games(tournament)
     return any(game.match or game.failures or game.reason not in (None, "bye") for game in games)
 
@@ -37,7 +37,10 @@ def rounds_over(tournament: SavedTournament) -> int:
 
 
 def last_round(tournament: SavedTournament) -> int:
-    """A Swiss has no more rounds than it takes for all to meet. Latecomers can so lengthen it."""
+    """The number of the last round.
+
+    A Swiss has no more rounds than it takes for everybody to meet, so latecomers can lengthen it.
+    """
     plan = tournament.plan
     if tournament.phase == "open":
         return plan.rounds
@@ -49,7 +52,7 @@ def last_round(tournament: SavedTournament) -> int:
 
 
 def seconds_overdue(tournament: SavedTournament, date: float) -> float:
-    """Negative during the latest round's break."""
+    """Seconds since the latest round's break ended. It is negative during the break."""
     return date - tournament.paired_at - tournament.plan.break_seconds
 
 
@@ -61,7 +64,8 @@ def hold(tournament: SavedTournament, away: Set[int], date: float) -> Hold:
     if seconds_overdue(tournament, date) >= PAUSE_SECONDS:
         return "organiser"
     entered = {each.number for each in playing(tournament)}
-    # Those who withdrew after playing count as away, or the last few would share the walkovers.
+    # The round waits unless half of the field is here. Those who withdrew after playing still count
+    # in the field, or the last few to stay would share out the walkovers.
     have_played = {number for game in tournament.games if game.played for number in game.players}
     withdrawn = {each.number for each in tournament.entrants if each.status == "withdrawn"}
     if 2 * len(entered - away) < len(entered | withdrawn & have_played):
@@ -81,5 +85,6 @@ def absent(tournament: SavedTournament, away: Set[int]) -> set[int]:
     }
     entered = playing(tournament)
     missed = {each.number for each in entered if did_miss.get(each.number)}
-    # If most missed it, the network or the bell is to blame, and being back first earns nothing.
+    # If most of the field missed their game, the network or the school bell is to blame. Then
+    # nobody counts as absent, so that being back first earns no walkover.
     return missed & away if 2 * len(missed) <= len(entered) else set()

@@ -1,4 +1,4 @@
-"""Tournaments as they are in the database, read and drawn once however many ask."""
+"""A cache of tournaments and their views, so each is read and drawn once however many ask."""
 
 from collections import OrderedDict
 from collections.abc import Callable
@@ -15,7 +15,8 @@ from battle.matches.tournaments import progress, views
 from battle.matches.tournaments.changes import entrant_of, no_such_tournament, was_removed
 from battle.wire.envelopes import Plain
 
-# A player's new name raises no tournament's version, so it shows only after this long.
+# An entrant's new rating from a match elsewhere raises no tournament's version, so a reading is
+# dropped after this long.
 KEPT_SECONDS = 5
 
 

@@ -11,7 +11,7 @@ _SHARED = ("draw", "failed")
 
 
 def points(game: SavedGame) -> tuple[float, ...]:
-    """By seat, and empty until it is decided."""
+    """Each player's points from the game, by seat. Empty until it is decided."""
     if game.reason is None:
         return ()
     other = DRAW if game.reason in _SHARED else LOSS
@@ -19,7 +19,10 @@ def points(game: SavedGame) -> tuple[float, ...]:
 
 
 def history(tournament: SavedTournament) -> list[Meeting]:
-    """A bye is known as soon as its round is paired, but counts only once that round begins."""
+    """The decided games.
+
+    A bye is known once its round is paired, but counts only once it begins.
+    """
     last = tournament.round if has_begun(tournament) else tournament.round - 1
     return [
         Meeting(game.round, game.players, points(game), bool(game.played))

@@ -30,7 +30,7 @@ class Seating:
         return player in self._connections.online
 
     def is_busy(self, player: str) -> bool:
-        """In a match that is somebody else's too, and so cannot be broken off."""
+        """Whether they are playing another person, so that their match cannot be broken off."""
         room = self._directory.room_of(player)
         return bool(room and room.phase == "PLAYING" and len(room.people) == 2)
 
@@ -38,7 +38,7 @@ class Seating:
         return code in self._directory.rooms
 
     async def seat(self, fixture: Fixture, title: str, plan: Plan, players: Sequence[str]) -> None:
-        """Does nothing while either is busy."""
+        """Take both players to their game's room, unless either is busy."""
         if any(map(self.is_busy, players)):
             return
         seats = [await self._matchmaker.seat_for(player, plan.rules) for player in players]

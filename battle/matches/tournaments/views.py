@@ -103,6 +103,6 @@ def _distinct_names(tournament: SavedTournament) -> dict[int, str]:
 
 
 def _games(tournament: SavedTournament) -> list[SavedGame]:
-    """Without those that a cancellation kept from beginning."""
+    """The games to show, leaving out any that a cancellation kept from beginning."""
     unfinished = tournament.phase in UNFINISHED
     return [game for game in tournament.games if unfinished or game.reason or game.match]

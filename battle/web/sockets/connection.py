@@ -48,7 +48,7 @@ _CLOSING_REASONS = {
 
 class SocketConnection(WebSocketProtocol):
     over = "web"
-    # Empty until we close it.
+    # Why the server closed the connection, for the log. It stays empty if the peer closed it.
     closing_reason = ""
 
     def __init__(
@@ -91,7 +91,8 @@ class SocketConnection(WebSocketProtocol):
 
     def connectionMade(self) -> None:
         super().connectionMade()
-        # A page cannot read why a handshake was refused.
+        # A banned address is told so after the handshake, since a page cannot read why a handshake
+        # was refused.
         try:
             self._context.lobby.gate.bans.check_address(self.peer.host)
         except Refusal as refusal:
@@ -103,7 +104,8 @@ class SocketConnection(WebSocketProtocol):
         self._attendance.left(self.name, self.player_id, self.peer, self.over, why, self.last_error)
         self.guest.leave()
         self.session.close()
-        # Both point back here.
+        # Both refer back to this connection, and the cycle would last until a full garbage
+        # collection.
         del self.guest, self.session
         self._context.on_close(self)
 
@@ -125,7 +127,10 @@ class SocketConnection(WebSocketProtocol):
         self.deliver(self.encode(Envelope.refusing(_TOO_LARGE)))
 
     def is_awaited(self) -> bool:
-        """Only a browser can be, since a program may answer no ping while it thinks."""
+        """Whether an opponent waits for this browser.
+
+        A program may answer no ping while it thinks.
+        """
         player = self.session.player_if_any
         if player is None or not self._is_browser:
             return False
@@ -133,7 +138,10 @@ class SocketConnection(WebSocketProtocol):
         return room is not None and room.phase == "PLAYING" and len(room.people) == 2
 
     def count_frame(self) -> bool:
-        """Whether it is within the rate."""
+        """Count a frame, and say whether it is within the rate.
+
+        Too many over it close the socket.
+        """
         now = self.heard_at
         if self._rate.allows(now) and (self.address is None or self._address_allows(now)):
             return True

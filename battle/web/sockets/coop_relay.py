@@ -39,19 +39,22 @@ class CoopIsHere(Message, frozen=True, tag="coop is here"):
 
 
 class CoopRequest(Message, frozen=True, tag="coop request"):
-    """Answered with the name that the guest is counted under."""
+    """A guest's join or shot. The answer is the name that the guest plays under."""
 
     guest: int
     player: str
     name: str
     address: str | None
-    # A CoopShot if this is true, and else a JoinCoop.
+    # `body` is a serialised CoopShot if this is true, and otherwise a JoinCoop.
     is_shot: bool
     body: bytes
 
 
 class CoopRename(Message, frozen=True, tag="coop rename"):
-    """Answered likewise. `label` is from the operator."""
+    """A guest has a new name. The answer is the name that they now play under.
+
+    `label` is set if the operator has renamed their co-op record, and is that record's new name.
+    """
 
     guest: int
     name: str
@@ -89,7 +92,7 @@ class _FarSession:
 
 
 class CoopReception:
-    """On the node that has the game."""
+    """Seats the other nodes' browsers in the co-op game, on the node that has it."""
 
     def __init__(self, table: CoopTable, mesh: Mesh) -> None:
         self._table = table
@@ -181,7 +184,7 @@ class FarTable:
     failing = False
 
     def __init__(self, mesh: Mesh) -> None:
-        # Those who have asked for anything.
+        # The guests who have sent a request, by number.
         self.far_guests: dict[int, FarGuest] = {}
         self._mesh = mesh
         self._numbers = count(1)
@@ -243,7 +246,7 @@ class FarGuest:
         self._address = address
         self._far = table
         self._number = number
-        # The number of the game that it is in.
+        # The number of the game that the guest is in, or 0 for none.
         self._game = 0
 
     @property

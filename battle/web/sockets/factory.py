@@ -121,7 +121,7 @@ def _first_known(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotoc
 
 
 class _HandOver(Resource):
-    """Klein finishes the request of any route that does not answer with a resource."""
+    """Hands the connection to a WebSocket. Klein would finish the request of any other answer."""
 
     isLeaf = True
 

@@ -1,7 +1,7 @@
-"""Where frames end, and the one kind that nearly every message travels in (RFC 6455, section 5.2).
+"""A fast path for the usual WebSocket frame: one whole message (RFC 6455, section 5.2).
 
-The `websockets` library's general way of reading and writing that kind costs a quarter of a move's
-time. It still has the handshake, control frames, fragments, and anything that is wrong.
+The `websockets` library's general way of reading and writing these costs a quarter of a move's
+time. It still handles the handshake, control frames, fragments, and anything that is malformed.
 """
 
 # This is the library's own choice between its C extension and its Python stand-in.
@@ -30,7 +30,7 @@ def measure(data: bytes, start: int) -> tuple[int, int] | None:
 
 
 def whole_message(data: bytes, start: int, payload: int, end: int) -> bytes | None:
-    """The unmasked payload, if the frame is a client's message by itself."""
+    """The unmasked payload, if this frame from a client holds a whole message, or else None."""
     if data[start] in (FINAL_TEXT, FINAL_BINARY) and data[start + 1] & _MASKED:
         return apply_mask(data[payload:end], data[payload - _MASK_BYTES : payload])
     return None

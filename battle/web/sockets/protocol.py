@@ -26,7 +26,8 @@ class WebSocketProtocol(Protocol):
         self._clock = clock
         self._silent_seconds = silent_seconds
         self._handshake_reply = handshake_reply
-        # It is given whole frames only, so between two frames it has nothing half read.
+        # The library's parser is given only whole frames, so the fast path can take over between
+        # any two.
         self._rfc = rfc.Protocol(rfc.Side.SERVER, max_size=None)
         self._open = True
         self._unread = b""
@@ -41,11 +42,11 @@ class WebSocketProtocol(Protocol):
         raise NotImplementedError
 
     def message_too_large(self) -> None:
-        """The connection closes after whatever this sends."""
+        """Called when a message is too large. The connection closes after whatever this sends."""
         raise NotImplementedError
 
     def count_frame(self) -> object:
-        """Told of each frame that ends no message, since those could flood us too."""
+        """Called for each frame that ends no message, since those could flood the server too."""
         raise NotImplementedError
 
     def is_awaited(self) -> bool:
@@ -53,7 +54,7 @@ class WebSocketProtocol(Protocol):
         raise NotImplementedError
 
     def connectionMade(self) -> None:
-        # Or a pong would wait for the peer to acknowledge the view just before it.
+        # With Nagle's algorithm, a pong would wait for the peer to acknowledge the view before it.
         if tcp := ITCPTransport(self.transport, None):
             with suppress(OSError):
                 tcp.setTcpNoDelay(True)
@@ -110,7 +111,7 @@ class WebSocketProtocol(Protocol):
             self._sender.abort()
 
     def peer_stalled(self) -> None:
-        """The sender cuts the connection once its backlog is too long."""
+        """Nothing is needed here, since the Sender cuts a connection whose backlog is too long."""
 
     peer_caught_up = peer_stalled
 
@@ -154,7 +155,8 @@ class WebSocketProtocol(Protocol):
                 self._sender.send(data)
             else:
                 self._open = False
-                # A peer that is at fault may be in mid-flow, and must still get to read why.
+                # A peer that is at fault may still be sending, so the connection lingers until it
+                # can read why it was closed.
                 goodbye = self._rfc.close_sent
                 orderly = self._rfc.close_rcvd or (goodbye and goodbye.code == CloseCode.GOING_AWAY)
                 self._sender.close(linger=not orderly)

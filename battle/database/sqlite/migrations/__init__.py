@@ -34,7 +34,7 @@ def migrate(connection: Connection) -> None:
 
 
 def convert_rows(migration: ModuleType, execute: Execute) -> None:
-    """What SQL cannot say is done after a script, by the `convert` of any of its `PARTS`."""
+    """Run the `convert` function of each of a migration's `PARTS`, for changes that need Python."""
     for part in getattr(migration, "PARTS", ()):
         if hasattr(part, "convert"):
             part.convert(execute)

@@ -35,7 +35,10 @@ def convert(execute: Execute) -> None:
 def _as_version_5_had_them(
     execute: Execute, tournament: str
 ) -> list[tuple[int, tuple[float, ...]]]:
-    """Best first. A walkover was like any game, and a bye that scored a game against oneself."""
+    """Each entrant's number and figures under version 5's rules, best first.
+
+    Those rules counted a walkover like any game, and a scoring bye as a win against oneself.
+    """
     results: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for first, second, reason, winner in execute(
         "SELECT first, second, reason, winner FROM tournament_games"

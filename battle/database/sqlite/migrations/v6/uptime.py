@@ -1,7 +1,7 @@
 """When a server was running, since only that time counts towards the expiry of old data."""
 
 SCRIPT = """
--- Those of several nodes overlap. All the time before the first counts as running.
+-- The spans of several nodes overlap. All the time before the first span counts as running.
 CREATE TABLE uptime (began_at REAL PRIMARY KEY, ended_at REAL NOT NULL) WITHOUT ROWID;
 
 -- Earlier releases kept no such record, so their last sign of life stands for it.
