@@ -31,7 +31,7 @@ from battle.common.text import printable
 _SECONDS_TO_DIE = 10
 
 _living: set["ProcessTree"] = set()
-# It is reentrant because a signal's handler can interrupt the thread that holds it.
+# The lock is reentrant because a signal handler can interrupt the thread that holds it.
 _starting = threading.RLock()
 _leaving = threading.Event()
 
@@ -91,7 +91,10 @@ class ProcessTree:
         return found
 
     def kill(self, spare: Callable[[psutil.Process], bool] | None = None) -> None:
-        """Returns once they are gone. What is spared is killed by a later call, or at our exit."""
+        """Kill the tree and wait until it is gone.
+
+        A process for which `spare` is true is left for a later call, or for our exit.
+        """
         deadline = time.monotonic() + _SECONDS_TO_DIE
         suspended: set[psutil.Process] = set()
         while time.monotonic() < deadline:
@@ -112,7 +115,8 @@ class ProcessTree:
 
     def _is_marked(self, process: psutil.Process) -> bool:
         root = self.process.pid
-        # Once the command has been waited for, its number may be given to a stranger.
+        # The session id is the command's pid. Once we have waited for the command, that number may
+        # be given to an unrelated process, so it is trusted only while nobody else has it.
         if self.process.returncode is None or not psutil.pid_exists(root):
             session = process.pid if sys.platform == "win32" else os.getsid(process.pid)
             if session == root:
@@ -126,7 +130,7 @@ class ProcessTree:
 
 
 def split_command(command: str, folder: Path | None = None) -> list[str]:
-    """Its words, with `~` expanded. No shell runs it. Raises ValueError if it cannot be split."""
+    """Split a command into words and expand `~`, as no shell runs it. May raise ValueError."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
@@ -186,7 +190,7 @@ def kill_all() -> None:
     workers = multiprocessing.active_children()
     for worker in workers:
         if sys.platform == "win32":
-            # There, a worker that is terminated gets no chance to kill its own trees.
+            # On Windows, a worker that is terminated gets no chance to kill its own trees.
             with suppress(psutil.Error):
                 for process in psutil.Process(worker.pid).children(recursive=True):
                     process.kill()

@@ -1,1 +1,1 @@
-"""`battleship check`: plays one polite game against a server, and judges what it hears."""
+"""`battleship check` and `battleship grade`: judge servers and clients by playing against them."""

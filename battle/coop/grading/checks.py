@@ -13,7 +13,10 @@ class Side(Enum):
 
 
 class Check(Enum):
-    """In the order of the report. The name, in lower case, is its key in JSON."""
+    """A row, with what was done, what was expected and the likely cause of a failure.
+
+    They are listed in the order of the report. A row's name, in lower case, is its key in JSON.
+    """
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ def headline(graded: Graded) -> str:
 
 
 def print_report(console: Console, graded: Graded) -> None:
-    """The lessons come first, so that the table of all 17 is what stays on the screen."""
+    """Print the failures and then the table of all 17, so that the table stays on the screen."""
     shown: set[tuple[str, ...]] = set()
     for assessment in graded.assessments:
         for check, finding in assessment.rows.items():

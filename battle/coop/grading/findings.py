@@ -8,7 +8,8 @@ from typing import NamedTuple
 from battle.common.text import printable
 from battle.coop.grading.checks import Check
 
-# The whole of a sound run several times over, while a flood fills no memory or disk.
+# A transcript keeps this many lines. That holds a normal run several times over, and stops a flood
+# from filling memory or disk.
 MOST_LINES = 5000
 LONGEST_LINE = 300
 LAST_LINES = 12
@@ -24,7 +25,7 @@ class Result(StrEnum):
 
 
 class Finding(NamedTuple):
-    """`cause` is given where more is known than the row's usual cause says."""
+    """A row's result. `cause` is set only if we know more than the row's usual `Check.cause`."""
 
     result: Result
     detail: str
@@ -75,7 +76,7 @@ class Casebook:
     def __init__(self) -> None:
         self.findings: Findings = {}
         self.lines: deque[str] = deque(maxlen=MOST_LINES)
-        # What the program itself has lately said of its trouble, such as a stack trace.
+        # Returns what the program has lately printed about its own trouble, such as a stack trace.
         self.complaints: Callable[[], list[str]] = list
 
     def note(self, who: str, text: str) -> None:
@@ -90,7 +91,9 @@ class Casebook:
         return finding._replace(last_lines=tuple(self.lines)[-LAST_LINES:])
 
     def record(self, check: Check, finding: Finding) -> bool:
-        """Says whether it is good. A row that is tried twice keeps the worse of its verdicts."""
+        """Record a finding, and return whether it is good. A row tried twice keeps the worse
+        result.
+        """
         earlier = self.findings.get(check)
         tried = [each for each in (earlier, finding) if each and each.result is not Result.SKIPPED]
         self.findings[check] = self.with_last_lines(worst(tried) if tried else finding)

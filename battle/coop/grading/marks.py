@@ -18,14 +18,18 @@ Points = dict[int, float]
 ONE_EACH: Points = dict.fromkeys(TITLES, 1)
 
 _LARGEST_POINTS_FILE = 1 << 16
-# A requirement's number, and after it a last cell that is a number, with a point or a comma.
+# A requirement's number, any other cells, and last its points, with a decimal point or comma.
 _POINTS_LINE = re.compile(r"(\d{1,3})(?:\.0+)?[\s,;:=|](?:.*?[\s,;:=|])??(\d{1,4}(?:[.,]\d{1,2})?)")
-# We cannot tell which of two last numbers is meant, nor whether 5,2,5 has a decimal comma.
+# A line that ends in two numbers is refused: we cannot tell which is meant, nor whether 5,2,5 has a
+# decimal comma.
 _TWO_NUMBERS = re.compile(r'([,;\t|])"?[\d.,]+"?\1"?[\d.,]+"?$')
 
 
 def read_points(path: Path) -> Points:
-    """A line for each requirement that is not worth 1, such as `5,2.5`, or a JSON object."""
+    """Read a points file: a JSON object, or a line such as `5,2.5` for each requirement.
+
+    A requirement that is not listed is worth 1.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_POINTS_FILE + 1)

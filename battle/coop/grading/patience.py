@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-# Ample for one reply, and short enough that several silent steps take under half a minute.
+# This is ample for one reply, and short enough that several silent steps take under half a minute.
 USUAL_SECONDS = 3.0
 SLICE_SECONDS = 0.05
 
-# Waits are given as multiples of the patience.
-# For a stray message behind the one that was due, or the rest of a prompt.
+# Waits are given as multiples of the patience. This one is for a stray message behind the one that
+# was due, or for the rest of a prompt.
 TRAILING = 0.1
 # For a first reply, before which a JVM loads its classes.
 FIRST_REPLY = 3.0
@@ -29,7 +29,9 @@ class Patience:
         seconds: float = USUAL_SECONDS,
         usable: Callable[[float], float] = lambda seconds: seconds,
     ) -> None:
-        """`usable` says how much of the last slice the program had, on a machine that is busy."""
+        """`usable` says how much of a slice counts, since on a busy machine the program may not
+        have been able to run.
+        """
         self.seconds = seconds
         self._clock = clock
         self._most = STARTING * seconds
@@ -43,7 +45,7 @@ class Patience:
             self._waited += self._usable(SLICE_SECONDS)
 
     def note_answer(self) -> None:
-        """The latest wait was answered. A program that is slow gets longer from now on."""
+        """Note that the latest wait was answered. A slow program is given longer from now on."""
         self.seconds = min(max(self.seconds, _TIMES_THE_SLOWEST * self._waited), self._most)
 
     async def until(self, happened: Callable[[], object], times: float = 1) -> bool:

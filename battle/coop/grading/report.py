@@ -20,7 +20,7 @@ _STYLES = {
 
 
 def is_ok(findings: Findings) -> bool:
-    """A check that skipped a row is incomplete, and so is not ok."""
+    """Whether every row passed or is a dialect. A skipped row makes a check incomplete, not ok."""
     return all(map(is_good, findings.values()))
 
 

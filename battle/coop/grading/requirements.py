@@ -26,7 +26,7 @@ TITLES = {
     16: "Stays up, and logs",
     17: "Tested three other servers",
 }
-# What a person must judge. Of these, 11 is still unmet if the client crashes.
+# The requirements that a person must judge. Number 11 is still unmet if the client crashes.
 _BY_HAND = {
     9: "Read how the points are computed",
     11: "Read the client's transcript",
@@ -44,7 +44,7 @@ class Verdict(StrEnum):
 
 
 class Assessment(NamedTuple):
-    """`rows` are those that made it unmet or untested."""
+    """One requirement's verdict. `rows` are the findings that made it unmet or untested."""
 
     number: int
     verdict: Verdict
@@ -99,7 +99,7 @@ def _sound_halves(rows: Findings) -> Iterator[str]:
 
 
 def _reasons(rows: Findings) -> Iterator[str]:
-    """Each once, since one obstacle often stops many rows."""
+    """The rows' details, each given once, since one obstacle often stops many rows."""
     seen: dict[tuple[str, str], tuple[Check, Finding]] = {}
     for check, finding in rows.items():
         seen.setdefault((_PROGRAMS.get(check.side, ""), finding.detail), (check, finding))

@@ -36,10 +36,11 @@ from battle.coop.grading.servers.caller import ServerUnderTest
 from battle.coop.grading.servers.own_server import OwnServer
 from battle.coop.grading.servers.owner_rows import EXTRAS, check_own_server
 
-# For each of the build, the server and the client. A first build downloads Gradle and libraries.
+# The build, the server and the client each get this long. A first build has to download Gradle and
+# its libraries.
 USUAL_TIMEOUT_SECONDS = 600
 TRANSCRIPTS = ("build.txt", "server.txt", "server-output.txt", "client.txt", "grader.txt")
-# Short and plain, so that no server refuses them or cuts them off in its table.
+# These are short and plain, so that no server refuses them or cuts them off in its table.
 _NAMES = ("grader", "crewmate")
 
 
@@ -60,7 +61,7 @@ class Recipe:
 class Graded:
     name: str
     findings: Findings = field(default_factory=dict)
-    # The text of each, by its file's name.
+    # The text of each transcript, by its file's name.
     transcripts: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -113,7 +114,8 @@ async def _build(supervisor: Supervisor, command: str, graded: Graded) -> None:
         finding = failed(f"it {run.ending}") if run.status else passed("it ends with status 0")
     except Stopped as stop:
         finding = skipped(f"the build: {stop}")
-    # What the build leaves running, such as Gradle's daemon, may serve the later commands.
+    # The build is not stopped: what it leaves running, such as Gradle's daemon, may serve later
+    # commands.
     lines = [line for line in run.output().splitlines() if line.strip()][-MOST_LINES:]
     errors = [at for at, line in enumerate(lines) if "error" in line or "What went wrong" in line]
     for at, line in enumerate(lines):
@@ -130,7 +132,7 @@ async def _build(supervisor: Supervisor, command: str, graded: Graded) -> None:
 async def _test_server(reactor: Any, supervisor: Supervisor, command: str, graded: Graded) -> None:
     book, patience, printed = Casebook(), supervisor.begin_part(), Casebook()
     process = OwnServer(reactor, supervisor, command, patience, book)
-    # A game that was handed in half played is nobody's, so it is played out.
+    # A half-played game that was handed in belongs to nobody, so we may play it out.
     server = ServerUnderTest(
         reactor, process.connect, patience, Random(0), finish=True, book=book, usual_names=_NAMES
     )

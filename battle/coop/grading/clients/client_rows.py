@@ -77,7 +77,8 @@ async def _menu(client: ClientUnderTest) -> Finding:
             if not is_fresh:
                 typist = await client.reach(Where.MENU)
                 await typist.insist([key], operation)
-        # A menu with its choices in another order can still show us the rest.
+        # Note which key begins a game, so that the other rows can be tried even if the menu's
+        # choices are in another order.
         if typist.request(Request.NEW):
             client.play_key = key
         if typist.request(Request.LEADER):
@@ -108,7 +109,7 @@ async def _leaders(typist: Typist) -> Finding:
 
 
 async def _shot(client: ClientUnderTest, answer: ShotAnswer) -> Typist:
-    """A client whose shot the scripted server has just given that answer."""
+    """Have the client fire a shot, which the scripted server answers with `answer`."""
     typist = await client.reach(Where.GAME)
     typist.server.next_answer = answer
     if client.spelling is None:
@@ -174,7 +175,8 @@ async def _won(client: ClientUnderTest) -> Finding:
     typist = await _shot(client, ScriptedServer.won)
     if not client.book.is_good(Check.MENU):
         return skipped("its menu does not work before a game either")
-    # A client that cannot take a leaderboard has lost that requirement already.
+    # If the client failed to show a leaderboard, it has lost that requirement already, so that
+    # choice is skipped here.
     for key, operation in _CHOICES[client.book.has_failed(Check.SHOWS_LEADERS) :]:
         await typist.settle()
         if typist.trouble or not await typist.insist([key], operation):
@@ -211,7 +213,7 @@ async def _leave(client: ClientUnderTest, place: Where, lines: list[str]) -> Fin
             return dialect("it returns to its menu")
         typist = await client.reach(place)
         await typist.type(lines)
-    # It may have asked whether we are sure.
+    # The client may have asked whether we are sure, so say yes.
     await typist.type(["y"])
     await typist.wait_for(lambda: typist.trouble)
     return ending if is_good(ending := _judge_ending(typist)) else failure
@@ -232,7 +234,7 @@ async def _nonsense(client: ClientUnderTest, place: Where) -> Finding:
         await typist.settle()
         if typist.trouble:
             return failed(f'for "{line}" {where}, {typist.trouble}')
-    # Only an answer to something sensible shows that it is not about to crash.
+    # Type something valid too. Only an answer to that shows that the client is not about to crash.
     if place is Where.MENU:
         await typist.insist(["1"], Request.LEADER)
     elif client.spelling:
@@ -262,7 +264,8 @@ async def _server_gone(client: ClientUnderTest, place: Where) -> Finding:
         return failed(f"{where}, {typist.trouble}")
     if spins:
         finding = client.book.with_last_lines(failed(f"{where}, it spins in an endless loop"))
-        # A client that polls for input is always busy, and is none the worse for it.
+        # A client that polls for input is always busy, which is no fault. So it fails only if it
+        # does not spin with the server there too.
         if not await (await client.reach(place)).spins():
             return finding
     return passed("a lost server does not crash it")

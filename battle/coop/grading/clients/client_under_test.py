@@ -29,14 +29,17 @@ class ClientUnderTest:
         self.book = book
         self.spelling: Spelling | None = None
         self.play_key: str | None = "2"
-        # Where a row has left it. None means that we cannot be sure.
+        # Where the last row left the client. None means that we cannot be sure, so it is restarted.
         self.place: Where | None = None
         self.cells = cycle(CELLS)
         self._launch = launch
         self._typist: Typist | None = None
 
     async def reach(self, place: Where) -> Typist:
-        """The row that calls this says where it leaves the client, by setting `place`."""
+        """Bring the client to `place`, starting it afresh if need be.
+
+        This clears `self.place`. The caller sets it again if it knows where it has left the client.
+        """
         typist, was, self.place = self._typist, self.place, None
         if typist is None or typist.trouble or was not in (place, Where.MENU):
             typist, was = await self._log_in(), None

@@ -19,15 +19,16 @@ from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Entry, Response
 
 HOST = "127.0.0.1"
-# Some clients show a leaderboard's entries and some its text. The names tell us which.
+# Some clients show a leaderboard's entries and some its text. The two hold different names, so the
+# output tells us which.
 LISTED_NAMES = ("Marisol", "Thaddeus", "Oyelaran")
 NAMES_IN_TEXT = ("Ingeborg", "Kazimir", "Perpetua")
 ERROR_WORD = "kraken"
 # A client that has sent this many is in a loop, and gets no more answers.
 MOST_REQUESTS = 200
 
-# A game that others began. Its rows differ enough to be recognised however a client draws them,
-# and only its edges are open, where no typed shot lands.
+# The board of a game that others began. Its rows differ enough to be recognised however a client
+# draws them, and only cells on its edges are open, where no typed shot lands.
 _JOINED = ("xxx XX ", "XXXXXXX", "xXXXXX ", "XXXXXXX", " XXXXXX", "XXXXXXX", "Xx X  X")
 _TEAMMATES_SHOT = (5, 0)
 _WON = ("xxx XX ", "XXXXxXX", "xXXXxX ", "XxXXxXX", " xXXXXX", "xXXXXXX", "Xx X  x")
@@ -57,7 +58,9 @@ class ScriptedServer(ServerFactory):
         return self.connections[-1]
 
     def go_away(self) -> None:
-        """As a distant server does: what the client writes next is taken, and its read ends."""
+        """Vanish as a distant server would: the client's next write succeeds, and its next read
+        ends.
+        """
         self._listener.stopListening()
         for connection in self.connections:
             connection.discard_frames()
@@ -125,7 +128,7 @@ class _Connection(FramedProtocol):
 
     @property
     def misframing(self) -> str:
-        """What its unfinished bytes look like, if no more could make them a request."""
+        """Advice on the unfinished bytes received, or "" if they could still become a request."""
         cause = diagnose_unfinished(self._unread)
         return ADVICE[cause] if cause else ""
 

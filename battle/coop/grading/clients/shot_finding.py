@@ -7,14 +7,15 @@ from battle.coop.grading.findings import Finding, failed, passed, skipped
 from battle.coop.grading.patience import TRAILING
 from battle.wire.generated.request_pb2 import Request
 
-# How many are tried again, each on a client that no wrong spelling has confused.
+# After the quick tries, this many templates are tried again, each on a freshly started client that
+# no wrong input has confused.
 _TRIED_AFRESH = 6
 
 
 async def find_spelling(client: ClientUnderTest, given: Spelling | None) -> Finding:
     known = [Spelling(template) for template in KNOWN_TEMPLATES]
     quick = [(each, False) for each in known]
-    # A teacher's one template may not suit every student.
+    # The given template goes first. The others follow, since one may not suit every student.
     attempts = [(given, True), *quick] if given else quick
     attempts += [(each, True) for each in known[:_TRIED_AFRESH]]
     wrong: dict[Spelling, Request] = {}
@@ -32,7 +33,8 @@ async def find_spelling(client: ClientUnderTest, given: Spelling | None) -> Find
         client.place, wrong[spelling] = None, shot
     for spelling, shot in wrong.items():
         came = f"for {spelling} it sent {describe_request(shot)}"
-        # Neither number was a 0, which some libraries leave out.
+        # Neither number typed was a 0, which some libraries leave out. So if each request has only
+        # one of the two, the client sends half a shot.
         halves = (each.HasField("row") != each.HasField("column") for each in wrong.values())
         if spelling == given or all(halves):
             client.spelling = spelling
@@ -56,7 +58,10 @@ async def _try(
 
 
 async def _is_confirmed(client: ClientUnderTest, spelling: Spelling, first: Request) -> bool:
-    """Some clients fire at a cell of their own choice when they cannot read a line."""
+    """Check with a second cell that the client fires where it is told.
+
+    Some clients fire at a cell of their own choice when they cannot read a line.
+    """
     readings = spelling.readings(CELLS[0], first)
     for _ in range(2 if readings else 0):
         second = await _try(client, spelling, CELLS[1], patiently=True)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from battle.common.refusal import Refusal
 from battle.wire.generated.request_pb2 import Request
 
-# Those on two lines come first: a line that such a client takes leaves it waiting for a second.
+# Templates of two lines come first. A client that wants two may accept any line as the first, and
+# would then take our next try for the second.
 KNOWN_TEMPLATES = (
     r"{row}\n{column}",
     r"{letter}\n{column}",
@@ -25,8 +26,9 @@ KNOWN_TEMPLATES = (
     "{column}{letter}",
     "({row},{column})",
 )
-# These are on the board whether a client counts from 0 or from 1. The first has no 1 or 3, which
-# mean something at a menu, and each differs from the last in both numbers and in their distance.
+# These cells are on the board whether a client counts from 0 or from 1. The first has no 1 or 3,
+# which mean something at a menu. Each of the first three differs from the one before in both
+# numbers and in their difference.
 CELLS = list(dict.fromkeys([(2, 4), (5, 2), (4, 5), *permutations(range(2, 6), 2)]))
 
 _FIELDS = ("row", "column", "col", "letter", "LETTER")
@@ -42,7 +44,10 @@ class Spelling(NamedTuple):
         return re.split(r"\\n|\n", self.template.format_map(values))
 
     def readings(self, cell: tuple[int, int], shot: Request) -> set[tuple[bool, int, int]]:
-        """The ways to get `shot` from what was typed: which came first, and how each is counted."""
+        """The ways in which a client could have made `shot` of the typed `cell`.
+
+        Each says whether it swapped the row and column, and what it added to each.
+        """
         sent = {False: (shot.row, shot.column), True: (shot.column, shot.row)}
         row_shifts = (0, 1) if "letter" in self.template.lower() else (0, -1)
         return {

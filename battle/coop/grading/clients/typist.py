@@ -12,13 +12,13 @@ from battle.coop.grading.running.supervisor import Supervisor
 from battle.wire.generated.request_pb2 import Request
 
 _MOST_LINES_AT_ONCE = 60
-# Output that has paused this often is still coming, as from a clock, and we type regardless.
+# If output is still coming after this many pauses, as from a clock, we type regardless.
 _MOST_PAUSES = 20
 _SPINNING_SHARE = 0.7
 
 
 class Typist:
-    """Types one line and waits, since some clients lose whatever is typed ahead."""
+    """Runs a client and types for it, a line at a time, since some lose what is typed ahead."""
 
     def __init__(
         self, reactor: Any, supervisor: Supervisor, command: str, patience: Patience, book: Casebook
@@ -44,7 +44,7 @@ class Typist:
 
     @property
     def trouble(self) -> str:
-        """Why it can take no more input, if it cannot."""
+        """Why the client can take no more input, or "" if it can."""
         if self.run.printed > FLOOD_BYTES:
             return "it prints without end"
         if len(self.server.requests) >= MOST_REQUESTS:
@@ -55,7 +55,7 @@ class Typist:
 
     @property
     def sent(self) -> list[Request]:
-        """Since the present step began, like `printed` and `stack_trace`."""
+        """The requests of the present step. `printed` and `stack_trace` cover the same span."""
         return self.server.requests[self._sent_before :]
 
     @property
@@ -68,7 +68,7 @@ class Typist:
 
     @property
     def outcome(self) -> str:
-        """What it did in this step, for a report that something else was due."""
+        """What the client did in this step, in words for the report of a failure."""
         sent = ", ".join(map(describe_request, self.sent[:3])) or "nothing"
         return self.trouble or f"it sent {sent}"
 
@@ -80,13 +80,13 @@ class Typist:
         self._printed_before, self._sent_before = self.run.printed, len(self.server.requests)
 
     async def await_start(self) -> None:
-        """A name that is typed before its prompt does no harm, so this need not wait long."""
+        """Wait for a first sign of life, but not for long: a name typed early does no harm."""
         await self._patience.until(lambda: self.run.printed or self.server.requests or self.trouble)
         await self._patience.pause(TRAILING / 3)
         self._is_ready = True
 
     async def spins(self) -> bool:
-        """Whether it works without a break for as long as we wait."""
+        """Whether the client keeps a processor busy for as long as we wait."""
         before = self._supervisor.cpu_seconds
         await self._patience.until(lambda: self.trouble)
         self.note_output()
@@ -94,7 +94,10 @@ class Typist:
         return not self.trouble and used > _SPINNING_SHARE * self._patience.seconds
 
     async def type(self, lines: Sequence[str], *, goes_on: bool = False) -> None:
-        """A new step, unless it `goes_on`. It stops early if the client sends something."""
+        """Type the lines as a new step, or as part of the present one if `goes_on` is set.
+
+        Typing stops early if the client sends a request.
+        """
         if goes_on:
             self._is_ready = True
         else:
@@ -112,7 +115,7 @@ class Typist:
         return self.request(operation)
 
     async def insist(self, lines: Sequence[str], operation: int) -> Request | None:
-        """A client that says "press Enter to go on" takes the first line for that."""
+        """Like `enter`, but try twice: a client that says "press Enter" swallows the first line."""
         request = await self.enter(lines, operation)
         if not (self.sent or self.trouble):
             request = await self.enter(lines, operation)
@@ -143,7 +146,7 @@ class Typist:
         self._is_ready = True
 
     def note(self, who: str, text: str) -> None:
-        """Something has been said to the client, which it will answer with a prompt."""
+        """Record what was said to the client. We then wait for its next prompt before typing."""
         self.note_output()
         self._book.note(who, text)
         self._is_ready, self._prompt_after = False, self.run.printed

@@ -10,14 +10,14 @@ from typing import IO, cast
 
 from battle.common.processes import ProcessTree
 
-# A sound client prints a hundredth of this in all.
+# More output than this is a flood. A correct client prints a hundredth of it in all.
 FLOOD_BYTES = 1 << 20
 _KEPT_BYTES = 1 << 18
-# A flood is read at this pace, which holds the program back and costs us little.
+# During a flood we pause after each read, which holds the program back and costs us little.
 _FLOOD_PAUSE_SECONDS = 0.02
 
 _TERMINAL_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|c)")
-# As Java, Python, Node, Go and Rust print one.
+# Matches the start of a stack trace from Java, Python, Node, Go or Rust.
 _STACK_TRACE = re.compile(
     r"^(.{0,300}\n[ \t]+at \S.{0,300}(\.\w+:\d+|Source|Method)(:\d+)?\)?$"
     r"|.{0,300}(Exception in thread \"|Traceback \(most recent call last\)|' panicked at )"
@@ -38,10 +38,10 @@ class CommandRun:
 
     @property
     def status(self) -> int | None:
-        """None while the command runs."""
+        """The exit status, or None while the command runs."""
         status = self.tree.process.poll()
         if status is not None:
-            # Its last words may still be in the pipe.
+            # Give the reader a moment, since the last output may still be in the pipe.
             self._reader.join(_FLOOD_PAUSE_SECONDS)
         return status
 
@@ -52,7 +52,9 @@ class CommandRun:
 
     @property
     def has_unread_input(self) -> bool:
-        """Only Linux can tell."""
+        """Whether typed input is still in the pipe. Only Linux can tell, so elsewhere
+        it is False.
+        """
         if sys.platform == "linux":
             from fcntl import ioctl
             from termios import FIONREAD
@@ -67,13 +69,13 @@ class CommandRun:
             self._input.flush()
 
     def output(self, since: int = 0) -> str:
-        """What it has printed after the first `since` bytes, or the end of that."""
+        """The output after the first `since` bytes, or as much of its end as has been kept."""
         with self._lock:
             data = self._kept[max(0, len(self._kept) - (self.printed - since)) :]
         return _TERMINAL_CODE.sub("", data.decode(errors="replace")).replace("\r\n", "\n")
 
     def stack_trace(self, since: int = 0) -> list[str]:
-        """The telling lines of the first one."""
+        """The most useful lines of the first stack trace in the output, if there is one."""
         output = self.output(since)
         if not (found := _STACK_TRACE.search(output)):
             return []

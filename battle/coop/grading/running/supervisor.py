@@ -17,7 +17,7 @@ from battle.coop.grading.patience import SLICE_SECONDS, Patience
 from battle.coop.grading.running.runs import CommandRun
 from battle.coop.grading.running.workspace import MOST_BYTES, Workspace
 
-# Gradle with a server needs four processes and under 1 GiB.
+# These limits are generous: Gradle with a server needs four processes and under 1 GiB.
 MOST_PROCESSES = 64
 MOST_MEMORY = 4 << 30
 _CENSUS_SECONDS = 0.5
@@ -30,7 +30,7 @@ class Supervisor:
     ) -> None:
         """`timeout` is for each of the build, the server's tests and the client's."""
         self.workspace = workspace
-        # What the programs have used of a processor, without Gradle's own share.
+        # The CPU time that the submission's programs have used, not counting Gradle itself.
         self.cpu_seconds = 0.0
         self._clock = clock
         self._patience = patience
@@ -42,7 +42,10 @@ class Supervisor:
         self._free_bytes = shutil.disk_usage(workspace.root).free
 
     def begin_part(self) -> Patience:
-        """Every wait of this patience raises Stopped once the part has passed a limit."""
+        """Start the timeout for the build, the server's tests or the client's.
+
+        Any wait on the returned Patience raises Stopped once the submission has passed a limit.
+        """
         self._deadline = self._clock.seconds() + self._timeout
         return Patience(self._clock, self._patience, self._usable)
 
@@ -57,9 +60,11 @@ class Supervisor:
         return self._runs[-1]
 
     async def stop(self, run: CommandRun) -> None:
-        """Like kill -9. Gradle's daemon is kept for the next command, which it speeds up."""
+        """Kill a command as kill -9 would. Gradle's daemon is kept, to speed up the
+        next command.
+        """
         if any(map(is_gradle, run.tree.members())):
-            # A daemon whose client is killed gives up, so the client is left to end by itself.
+            # Gradle's daemon exits if its client is killed, so the client is left to end by itself.
             run.tree.kill(spare=is_gradle)
             deadline = self._clock.seconds() + _GRADLE_LEAVES_SECONDS
             while run.status is None and self._clock.seconds() < deadline:
@@ -77,11 +82,15 @@ class Supervisor:
             run.close()
 
     def is_over(self, run: CommandRun) -> bool:
-        """A command may end and leave its program running in the background."""
+        """Whether the command has ended, and so has any program that it left in the background."""
         return run.status is not None and all(map(_is_gradle_daemon, run.tree.members()))
 
     def _usable(self, seconds: float) -> float:
-        """A slice counts in full if the programs slept, and otherwise for the CPU that they got."""
+        """How much of the last slice of a wait counts against the programs.
+
+        It counts in full if they slept. If they were trying to run, only the CPU time that they got
+        counts, so a busy machine does not fail them.
+        """
         if self._clock.seconds() >= self._next_census:
             self._take_census()
         before, wants_cpu = self.cpu_seconds, False
@@ -92,7 +101,8 @@ class Supervisor:
                     self._cpu[process] = sum(process.cpu_times()[:2])
                     self.cpu_seconds += self._cpu[process] - earlier
         if sys.platform != "linux" and psutil.cpu_percent() > 95:
-            # Other systems do not say who is waiting for a processor.
+            # Other systems do not say who is waiting for a processor, so on a busy one we simply
+            # wait four times as long.
             return seconds / 4
         return min(seconds, self.cpu_seconds - before) if wants_cpu else seconds
 
@@ -118,7 +128,8 @@ class Supervisor:
             raise Stopped(f"it {excess}, and was stopped")
 
     def _fills_the_disk(self) -> bool:
-        # Adding up the files is slow, so it waits until the disk has lost that much.
+        # Adding up the files is slow, so it is done only when the disk's free space has dropped by
+        # a quarter of the limit.
         free = shutil.disk_usage(self.workspace.root).free
         if self._free_bytes - free < MOST_BYTES // 4:
             return False
@@ -127,7 +138,7 @@ class Supervisor:
 
 
 def _wants_cpu(process: psutil.Process) -> bool:
-    """Whether any thread runs, or is kept from it by the system or the disk. False off Linux."""
+    """Whether any thread is runnable, waiting for the disk or stopped. It is False off Linux."""
     with suppress(OSError):
         for thread in os.listdir(f"/proc/{process.pid}/task"):
             with open(f"/proc/{process.pid}/task/{thread}/stat", "rb", buffering=0) as stat:

@@ -16,7 +16,8 @@ MOST_FILES = 100_000
 
 _NOT_COPIED = (".git", ".gradle")
 _GRADLE_BUILDS = ("settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
-# What programs need to be found and to start. Anything else may be a secret of the marker's.
+# The variables that programs need in order to start. Any other may hold one of the marker's
+# secrets.
 _PASSED_ON = (
     *("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH"),
     *("JAVA_HOME", "CLASSPATH", "GRADLE_HOME", "GRADLE_USER_HOME", "GRADLE_RO_DEP_CACHE"),
@@ -44,7 +45,7 @@ class Workspace:
             self.environment[name] = os.environ[name] + more
 
     def fill(self, submission: Path, *, for_gradle: bool) -> None:
-        """Blocks while it copies."""
+        """Copy the submission in. This blocks."""
         source = submission.resolve()
         try:
             for name in ("home", "tmp"):
@@ -77,7 +78,8 @@ class Workspace:
                     pending.append(path)
                 elif stat.S_ISREG(about.st_mode):
                     shutil.copy2(path, copy)
-                    # A zip file loses the right to run gradlew.
+                    # The owner gets full use of each copy, and of gradlew, whose mode a zip file
+                    # loses.
                     copy.chmod(about.st_mode & 0o777 | (0o700 if path.name == "gradlew" else 0o600))
 
     def files(self) -> Iterator[tuple[Path, os.stat_result]]:
@@ -91,7 +93,7 @@ class Workspace:
 
 
 def _gradle_options(registry: Path) -> str:
-    """The daemon is this submission's alone, so that killing it harms no other build."""
+    """Options that give the submission its own daemon, so killing it harms no other build."""
     # Gradle lives here for a minute, too short for its JVM's optimising compiler to pay off.
     quick = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
     return (
@@ -101,7 +103,7 @@ def _gradle_options(registry: Path) -> str:
 
 
 def _gradle_project(folder: Path) -> Path:
-    """Students often hand in a folder that holds their project's folder."""
+    """The one Gradle project in `folder`. Students often hand in a folder around their project."""
     for depth in range(4):
         found = {
             path.parent for name in _GRADLE_BUILDS for path in folder.glob("*/" * depth + name)

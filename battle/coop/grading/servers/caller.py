@@ -21,7 +21,7 @@ from battle.coop.grading.pictures import bare_grid
 from battle.wire.generated.request_pb2 import Request
 from battle.wire.generated.response_pb2 import Response
 
-# One word each, since some servers store their leaderboard split at spaces or commas.
+# Each name is one word, since some servers split their stored leaderboard at spaces or commas.
 USUAL_NAMES = ("battleship-check", "battleship-mate")
 # A name with this many letters and digits may be a student's code, even a mistyped one.
 _SHORTEST_SECRET = 8
@@ -33,7 +33,9 @@ Hint = Callable[[], Awaitable[str]]
 
 @dataclass
 class ServerUnderTest:
-    """`finish` allows playing out a game that others began."""
+    """A server, with what is needed to test it. `finish` lets us play out a game that
+    others began.
+    """
 
     clock: IReactorTime
     connect: Connect
@@ -46,7 +48,7 @@ class ServerUnderTest:
 
     @property
     def names(self) -> list[str]:
-        """The player's and the teammate's."""
+        """The player's name, and then the teammate's."""
         return [*self.given_names, *self.usual_names[len(self.given_names) :]]
 
     def masked(self, text: str) -> str:
@@ -92,9 +94,9 @@ class _NotingProbe(Probe):
 class Caller:
     """One of our players, on a connection that can be replaced.
 
-    Servers push boards and wins at any moment, some to the shooter too. So a reply is never told
-    by its turn: each request says what would fit, and anything else is taken for its answer only
-    when nothing better has come in time.
+    Servers push boards and wins at any moment, some to the shooter too, so the next message is not
+    always the answer. Each request therefore says which replies fit it. Any other message is taken
+    as the answer only if nothing better comes in time.
     """
 
     def __init__(self, server: ServerUnderTest, name: str, role: str = "player") -> None:
@@ -126,7 +128,7 @@ class Caller:
         return reply
 
     async def enter(self) -> Reply:
-        """The answer to NAME on a new connection."""
+        """Connect afresh and send NAME, and return the answer."""
         try:
             await self.call()
         except Refusal as refusal:
@@ -155,7 +157,7 @@ class Caller:
         return await self.ask(Request(operationType=Request.QUIT), of_kind(Response.BYE), times)
 
     async def leave(self) -> None:
-        """With QUIT, since a bare close may kill the server, and that is tried last."""
+        """Leave with QUIT. A bare close may kill the server, so that is tested separately, last."""
         if self.probe.is_open:
             found = self._server.book.findings.get(Check.QUIT)
             silent = self.unanswered or (found and found.result is not Result.PASSED)
@@ -188,7 +190,7 @@ class Caller:
         return reply
 
     async def hear(self, fits: Fits, times: float = 1) -> Reply | None:
-        """A fitting message that comes unasked."""
+        """Wait for a fitting message without sending anything. Returns None if none comes."""
         with suppress(NoReply):
             if fits(reply := await self.answer(fits, times)):
                 return reply

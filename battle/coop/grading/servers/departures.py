@@ -28,7 +28,7 @@ async def judge_quit(caller: Caller) -> Finding:
 
 
 async def after_quit(server: ServerUnderTest, *, in_game: bool) -> Finding | None:
-    """None if the server was not serving to begin with."""
+    """Whether the server goes on after a QUIT, or None if it was not serving to begin with."""
     leaver = Caller(server, server.names[0])
     if not await leaver.is_admitted():
         leaver.probe.close()
@@ -49,8 +49,12 @@ async def still_serves(server: ServerUnderTest) -> Finding:
 
 
 async def after_disconnects(server: ServerUnderTest, *, may_fire: bool) -> Finding | None:
-    """Each client that shows the server alive is the next to vanish, so QUIT plays no part."""
-    # As a teammate, it is one of those to whom our own server pushes.
+    """Whether the server outlives closes and resets, or None if it was not serving.
+
+    The client whose login shows the server to be alive is the next to vanish, so no QUIT is sent in
+    between.
+    """
+    # The leaver has the role of teammate, since that role asks our own server for pushes.
     leaver, stayer = Caller(server, server.names[1], "teammate"), Caller(server, server.names[0])
     if server.given_names:
         leaver.name = stayer.name
@@ -78,7 +82,7 @@ async def after_disconnects(server: ServerUnderTest, *, may_fire: bool) -> Findi
 
 
 async def _admit_next(server: ServerUnderTest, caller: Caller, when: str) -> Finding | None:
-    """The failure, if the caller is not greeted."""
+    """Log the caller in again. Returns a failure if it is not greeted, and otherwise None."""
     # A server takes a moment to die, and some take another to listen again.
     for _ in range(2):
         await server.patience.pause()

@@ -1,4 +1,4 @@
-"""What the images of the checker's game show, kept apart from what the server claims."""
+"""What the boards that a server sent show, kept apart from what its other fields claim."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,7 +8,8 @@ from battle.coop.client.replies import Reply
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.rules.squares import Square
 
-# On a board this large, random shots end a true game with fewer misses than hits once in 100,000.
+# On a board of at least this size, random shots almost always miss more often than they hit before
+# the game ends: the opposite happens once in 100,000 games.
 _MOSTLY_WATER_CELLS = 4 * SHIP_CELLS
 
 
@@ -25,7 +26,8 @@ class Evidence:
         self.board = board
         self.ours: list[OpenedCell] = []
         self.marks_seen = board.marks
-        # Each open cell's first mark, since a faulty server redraws one that is fired at again.
+        # The first mark of each open cell, since a faulty server redraws a cell that is fired at
+        # again.
         self.open_cells: dict[Square, str] = {}
         self.alone = True
         self.wipes = 0
@@ -45,7 +47,7 @@ class Evidence:
         return opened
 
     def is_shown_by(self, reply: Reply) -> bool:
-        """Whether its image has every cell that we know to be open."""
+        """Whether the reply's image shows as open every cell that we know to be open."""
         rows, hidden = KnownBoard.of(reply.image).rows, self.board.mark_for(Meaning.HIDDEN)
         try:
             return all(rows[row][column] != hidden for row, column in self.open_cells)
@@ -76,7 +78,7 @@ class Evidence:
         return found + (repeated is None)
 
     def _hits_among(self, counts: Counter[str]) -> int:
-        """With no word on which mark is a hit."""
+        """Estimate the hits when nothing has told us which mark means a hit."""
         mostly_water = self.board.height * self.board.width >= _MOSTLY_WATER_CELLS
         if mostly_water and len(self.ours) >= counts.total():
             return min(counts.values()) if len(counts) > 1 else 0

@@ -20,7 +20,8 @@ from battle.coop.grading.running.runs import CommandRun
 from battle.coop.grading.running.supervisor import Supervisor, is_gradle
 from battle.coop.grading.servers.owner_rows import DiedStarting
 
-# Below the ports that systems give to outgoing connections, one of which could take the server's.
+# These are below the ports that systems give to outgoing connections, so that none of those takes
+# the server's port before it listens.
 _PORTS = range(12_000, 32_000)
 _CONNECT_SECONDS = 10
 _LARGEST_LOG = 16 << 20
@@ -60,7 +61,11 @@ class OwnServer:
             _ports_given.discard(self._port)
 
     async def connect(self, observer: LinkObserver) -> None:
-        """The first connection waits for the server to start: some accept no second one."""
+        """Connect, waiting for the server to start if need be.
+
+        We do not test the port with a separate connection first, since some servers accept only
+        one.
+        """
         run, address = self._run, Address("localhost", self._port)
         assert run is not None
         outcomes: list[Failure | None] = []
@@ -73,7 +78,8 @@ class OwnServer:
                 outcomes.clear()
                 dialling = dial(self._reactor, address, observer, None, _CONNECT_SECONDS)
                 attempt = Deferred.fromCoroutine(dialling).addBoth(outcomes.append)
-            # The wait goes on meanwhile, since Windows takes two seconds to refuse a connection.
+            # The attempt is not awaited, so that its time counts: Windows takes two seconds to
+            # refuse.
             await self._patience.one_slice()
         if attempt is not None:
             await attempt
@@ -102,7 +108,7 @@ class OwnServer:
     def files_naming(self, name: str) -> list[str]:
         workspace, found = self._supervisor.workspace, []
         for path, about in workspace.files():
-            # Gradle's daemon keeps a log of all that the server prints.
+            # Gradle's daemon logs all that the server prints, which is not the server's own log.
             if path.is_relative_to(workspace.root / "daemons"):
                 continue
             with suppress(OSError):

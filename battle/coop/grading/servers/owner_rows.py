@@ -28,9 +28,11 @@ from battle.coop.grading.servers.visit import HAZARDS, Visit
 from battle.rules.squares import Square
 from battle.wire.generated.response_pb2 import Response
 
-# These add to a requirement that is judged without them, so one that cannot be tried is left out.
+# These rows only add evidence to a requirement, so one that cannot be tried is left out and not
+# reported as skipped.
 EXTRAS = (Check.WINS_ADD_UP, Check.RACE, Check.POINTS, Check.LOG)
-# A slow win may be worth 0 points, so a score that stands still is given more games.
+# A slow win may be worth 0 points, so up to this many games are played before we conclude that a
+# score does not rise.
 _GAMES_TO_SCORE = 4
 _WON = of_kind(Response.WON)
 
@@ -95,7 +97,9 @@ class _Owner:
             book.record(Check.POINTS, passed(self._points()))
 
     async def _visit(self) -> Visit | None:
-        """If a fault has kept rows from being tried, the game is played again without it."""
+        """Play a game. If a fault keeps other rows from being tried, restart and avoid
+        that fault.
+        """
         book, avoiding = self._book, set[Check]()
         while True:
             await self._process.restart()
@@ -131,7 +135,7 @@ class _Owner:
             await self._process.restart()
 
     async def _log(self) -> Finding | None:
-        # No file that was handed in can hold a name that is made up now.
+        # The name is random, so that no file that was handed in can hold it already.
         name = "guest" + "".join(secrets.choice(ascii_lowercase) for _ in range(4))
         caller = Caller(self._server, name)
         is_admitted = await caller.is_admitted()
@@ -146,7 +150,7 @@ class _Owner:
         return passed("no file that the server wrote in its folder names a new login")
 
     async def _score(self, name: str) -> Score | None:
-        """On a connection of its own, since some servers take no NEW after a LEADER."""
+        """Read a score on a separate connection, since some servers take no NEW after a LEADER."""
         caller = Caller(self._server, name)
         try:
             return await _score_now(caller) if await caller.is_admitted() else None
@@ -206,7 +210,7 @@ class _Owner:
         return answer
 
     async def _win_again(self, caller: Caller) -> tuple[Score, Score] | None:
-        """The score before and after. The winner is left connected."""
+        """Win another game, and return the score before and after. The winner is left connected."""
         before = await self._score(caller.name) if self._book.has_failed(Check.NEW) else None
         if not await caller.is_admitted():
             return None
@@ -262,9 +266,9 @@ async def _score_now(caller: Caller) -> Score | None:
 
 
 async def _fire_in_step(pair: list[Caller], sweep: Sweep, rng: Random) -> int:
-    """The cells that were open when they won, or 0 if they did not.
+    """Have both players fire at each cell at the same moment, since any cell may be the last.
 
-    We cannot know which cell is the last, so both fire at every one.
+    Returns how many cells were open when they won, or 0 if they did not win.
     """
     await sweep.open_a_cell()
     if sweep.ending:

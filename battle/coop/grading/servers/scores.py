@@ -14,7 +14,11 @@ _DATE_OR_TIME = re.compile(r"\d+([:/-]\d+)+")
 
 
 class Score(NamedTuple):
-    """An entry has one number. A line of text may have several, and we cannot tell them apart."""
+    """The numbers beside a name, and how many entries have that name.
+
+    An entry gives one number. A line of text may have several, and we cannot tell which is the
+    score.
+    """
 
     numbers: tuple[int, ...]
     entries: int
@@ -64,7 +68,10 @@ def is_named(caller: Caller, leaders: Reply) -> bool:
 
 
 def _listed_name(caller: Caller, leaders: Reply) -> str:
-    """A closed server takes a code, and greets and lists its owner under their name."""
+    """The caller's name on the leaderboard.
+
+    A closed server takes a code, but greets and lists its owner under the student's name.
+    """
     greeting = "".join(caller.greeting.text[:1]) if caller.greeting else ""
     names = [each.name for each in leaders.standings]
     typed = caller.shown_name

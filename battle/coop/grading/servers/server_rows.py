@@ -10,7 +10,7 @@ from battle.coop.grading.servers.caller import Hint, ServerUnderTest
 from battle.coop.grading.servers.departures import after_disconnects, after_quit, still_serves
 from battle.coop.grading.servers.visit import Visit
 
-# None means that the server let nobody in, so that nothing could be tried.
+# One row's test. It returns None if the server let nobody in, so that nothing could be tried.
 Trial = Callable[[], Awaitable[Finding | None]]
 
 _IN_PROGRESS = skipped("the board has open cells: --finish goes ahead")
@@ -35,7 +35,7 @@ async def _at_once(greeting: Reply) -> None:
 async def check_server(
     server: ServerUnderTest, hint: Hint, wait_turn: Callable[[Reply], Awaitable[None]] = _at_once
 ) -> Findings:
-    """The rows of `check`. Given the greeting, `wait_turn` returns when the game may be played."""
+    """Try every row of `check`. `wait_turn` gets the greeting, and returns when we may play."""
     book, visit = server.book, Visit(server)
     if greeting := await visit.log_in(hint):
         await wait_turn(greeting)
@@ -50,7 +50,7 @@ async def _after_the_game(server: ServerUnderTest, visit: Visit) -> None:
     book = server.book
     if Check.QUIT not in book.findings:
         return
-    # The visit's own QUIT is the first that the server had to outlive.
+    # The visit ended with a QUIT, so first check that the server outlived that one.
     if not book.record(Check.AFTER_QUIT, await still_serves(server)):
         return
     for check, trial in later_trials(server, visit, may_fire=False).items():
@@ -71,7 +71,7 @@ def later_trials(server: ServerUnderTest, visit: Visit, *, may_fire: bool) -> di
 
 
 def complete(book: Casebook, checks: Iterable[Check]) -> Findings:
-    """A row that was not tried names the earlier one that was in its way."""
+    """A finding for every check. One that was not tried names the earlier row that prevented it."""
 
     def not_reached(check: Check) -> Finding:
         needs = [*_NEEDED_BY_ALL, *_NEEDS.get(check, ()), *checks_of(Side.SERVER)]

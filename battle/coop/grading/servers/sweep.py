@@ -21,9 +21,11 @@ from battle.wire.generated.response_pb2 import Response
 # A server that counts a repeated hit must answer one of this many with WON, which tells that
 # fault from a WON that is merely early.
 REPEATS = SHIP_CELLS - 1
-# One for a hit and one for a miss: without `hit`, there is no telling which is which.
+# A cell of each of two marks is repeated, to try both a hit and a miss: without the `hit` field we
+# cannot tell which is which.
 _MARKS_REPEATED = 2
-# The checker's own two further NEWs may each wipe the board. After more, it stops starting over.
+# A faulty server may wipe the board at each of our own two further NEWs. After more wipes than
+# that, we stop starting over.
 _MOST_WIPES = 2
 _TAKEN = "a shot off the board is taken"
 
@@ -33,7 +35,11 @@ class GameInProgress(Exception):
 
 
 class Ending(NamedTuple):
-    """`found` is the most ship cells that can be open; `repeats` counts up to a winning repeat."""
+    """How a game ended.
+
+    `found` is the most ship cells that can have been open. If firing at an open cell won it,
+    `repeats` is how often that cell had been repeated.
+    """
 
     won: Reply
     shooter: Caller
@@ -58,11 +64,12 @@ class Sweep:
         self._repeats: dict[str, Finding] = {}
         self._habits: set[str | None] = {None}
         self._heard_at_first = caller.probe.tasks_heard
-        # Whether the shooter is sent a second TASK, by whether the shot was a repeat.
+        # Whether the server sends the shooter a second TASK, keyed by whether the shot was a
+        # repeat.
         self._echoes = {False: False, True: False}
 
     async def open_a_cell(self) -> None:
-        """Which shows how the server numbers them."""
+        """Fire until a cell opens and shows whether the server counts from 0 or from 1."""
         while self._targets and not self.ending:
             if self._origin is not None and self.evidence.open_cells:
                 return
@@ -70,7 +77,8 @@ class Sweep:
 
     async def fire_off_board(self) -> Finding:
         finding = await self._judge_off_board()
-        # An answer has come since the first shots, and so has any echo of them.
+        # By now any echoes of the first shots have arrived, so more TASKs than answers means that
+        # the server echoes.
         answers = len(self._tasks) + (_TAKEN in self._habits)
         has_surplus = self._caller.probe.tasks_heard - self._heard_at_first > answers
         self._echoes = dict.fromkeys(self._echoes, has_surplus)
@@ -137,7 +145,8 @@ class Sweep:
         if reply.kind == Response.TASK:
             self._tasks.append(reply)
             if reply.hit and self._origin is not None:
-                # Its neighbours go next, since points for speed may be 0 after a slow game.
+                # Fire at its neighbours next. That wins sooner, and a slow win may be worth 0
+                # points.
                 self._targets.sort(key=lambda each: dist(each, square) == 1)
         elif reply.kind != Response.WON and not self._board.is_open(square):
             refusal = self._server.book.with_last_lines(verdicts.wrong_type(reply, "TASK"))
@@ -158,11 +167,11 @@ class Sweep:
             self._targets = self._plan()
 
     def _plan(self) -> list[Square]:
-        """Every square, to be taken from the end.
+        """Every square, in the order to fire, with the first target last.
 
-        In a game that others began, the commonest mark is the likeliest to mean hidden. Squares
-        with a 0 go last until we know whether the server has one. The rest is chance, or two
-        checkers at once would fire in step, and one would never be first to a cell.
+        In a game that others began, the commonest mark is the likeliest to mean hidden. Squares in
+        row or column 0 wait until we know whether the server counts from 0. The rest is shuffled,
+        or two checkers at once would fire in step, and one would never be first to a cell.
         """
         board = self._board
         frequency = Counter(map(board.mark, board.squares()))
@@ -173,7 +182,7 @@ class Sweep:
         return squares
 
     def _off_board(self) -> list[Square]:
-        """Far off, at -1, and one past each edge once we know where the edges are."""
+        """Squares off the board: far away, at -1, and just past each edge if we know the edges."""
         origin = self._origin or 0
         squares = [Square(99 - origin, 99 - origin), Square(-1 - origin, 0), Square(0, -1 - origin)]
         if self._origin is not None:
@@ -198,7 +207,7 @@ class Sweep:
             if self.ending:
                 return verdicts.winning_repeat(self.ending.found)
             finding = verdicts.repeat(reply, self._board.mark(cell.square) != cell.mark)
-            # A claim of a hit may be all that is wrong, or the hit may be counted too.
+            # If the reply wrongly claims a hit, keep repeating, to see whether it is also counted.
             if finding.result is not Result.PASSED and not reply.hit:
                 break
         return finding
@@ -229,7 +238,10 @@ class Sweep:
         return reply
 
     async def _await_echo(self, shooter: Caller, heard_before: int, is_repeat: bool) -> None:
-        """Otherwise we would take it for the next answer, and fall further and further behind."""
+        """Consume the second TASK that some servers send the shooter.
+
+        Otherwise we would take it for the next shot's answer, and fall further and further behind.
+        """
         if self._echoes[is_repeat] and shooter.probe.tasks_heard - heard_before < 2:
             self._echoes[is_repeat] = bool(await shooter.hear(of_kind(Response.TASK)))
 
@@ -246,7 +258,10 @@ class Sweep:
         return "no hit field" if task.hit is None else None
 
     def _begin_late(self, reply: Reply) -> None:
-        """NEW brought no image, so only our first shot shows the size, and whether others play."""
+        """Take the first image from a shot's reply, because the reply to NEW had none.
+
+        Only now do we learn the board's size, and whether others are playing.
+        """
         self._board.begin(reply.image)
         board = self._board
         [(commonest, count)] = Counter("".join(board.rows)).most_common(1)

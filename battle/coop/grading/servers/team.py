@@ -57,13 +57,14 @@ class Teamwork:
         teammate = self.teammate
         reply = await teammate.enter()
         if reply.kind == Response.ERROR and len(self._server.given_names) == 1:
-            # A closed server admits only its students, so ours plays on both connections.
+            # A closed server admits only its students, so the one given code plays on both
+            # connections.
             teammate.name = self.player.name
             reply = await teammate.enter()
         if reply.kind != Response.GREETING:
             raise NoReply(f"its NAME got {describe(reply)}")
         if reading_leaders:
-            # A login may itself change the leaderboard, so this is the one to compare with.
+            # A login may itself change the leaderboard, so later ones are compared with this one.
             self.before = dict.fromkeys((self.player, teammate), await teammate.ask_leaderboard())
         return await teammate.join()
 
@@ -87,7 +88,8 @@ class Teamwork:
                 del self._book.findings[Check.PUSH]
                 return failed(_SEPARATE, Check.SHARED_BOARD.cause)
             if self._hears_pushes and not sweep.ending:
-                # The player's push must not be taken for the answer to their next shot.
+                # Consume the player's push, so that it is not taken for the answer to their next
+                # shot.
                 await self.player.hear(evidence.is_shown_by, 1 / 3)
         return passed("a second connection joins the game, and sees the shots of the first")
 
@@ -137,7 +139,9 @@ class Teamwork:
         return failed(f"the leaderboard shows no win for {winner.shown_name}: {now}")
 
     async def second_login(self) -> Finding | None:
-        """For a team that has left. None if the server lets nobody in."""
+        """Log in again after the team has left, and check its scores. None means we got
+        no login.
+        """
         again = Caller(self._server, self.player.name)
         try:
             if not await again.is_admitted():

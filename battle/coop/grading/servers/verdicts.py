@@ -76,7 +76,7 @@ def hit_field(openings: Sequence[OpenedCell], alone: bool) -> Finding:
     hit_marks = {opening.mark for opening in openings if opening.hit}
     if len(hit_marks) > 1:
         return failed("true for a miss as well as for a hit")
-    # A teammate who gets there first rightly makes it false for a hit.
+    # If others are playing, a teammate who gets to a ship cell first rightly makes the field false.
     if alone and not hit_marks and len({opening.mark for opening in openings}) > 1:
         return failed("false for a hit as well as for a miss")
     return passed("set on every shot, and agrees with the image")
@@ -119,7 +119,7 @@ def win(reply: Reply, found: int | None, repeats: int, stray_error: bool) -> Fin
 
 
 def second_game(board: KnownBoard, first: Evidence, strays: int) -> Finding:
-    """`strays` counts our shots since the win that may have landed on this board."""
+    """Judge the board after a win. `strays` counts our later shots that may have landed on it."""
     hidden = Counter("".join(board.rows)).most_common(1)[0]
     was_hidden = first.board.mark_for(Meaning.HIDDEN) in (hidden[0], None)
     if len(board.marks) == 1 or (was_hidden and board.height * board.width - hidden[1] <= strays):

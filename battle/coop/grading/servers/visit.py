@@ -19,7 +19,7 @@ from battle.coop.grading.servers.team import Teamwork
 from battle.rules.coop.boards import SHIP_CELLS
 from battle.wire.generated.response_pb2 import Response
 
-# A server that fails one of these may be in no state for the rest, so a visit can leave them out.
+# Failing one of these may leave a server unable to go on, so a later visit can avoid them.
 HAZARDS = (Check.LEADER, Check.OFF_BOARD, Check.REPEAT, Check.SHARED_BOARD)
 
 _CRASH_ON_WINNING = "The code that records a win throws, perhaps on a missing leaderboard file."
@@ -37,7 +37,7 @@ class Visit:
         self._avoiding = avoiding
 
     async def log_in(self, hint: Hint) -> Reply | None:
-        """The greeting. `hint` says what is at a port that does not answer."""
+        """Connect and log in, and return any greeting. `hint` says what is at a silent port."""
         player = self._player
         try:
             await player.call()
@@ -62,7 +62,7 @@ class Visit:
                 await self._play(self.sweep)
         except GameInProgress:
             self.found_a_game_in_progress = True
-        # A server that has fallen silent is asked on a new connection.
+        # If the server has fallen silent on this connection, QUIT is tried on a new one.
         player = self._player
         if (player.probe.is_open and not player.unanswered) or await player.is_admitted():
             self._book.record(Check.QUIT, await judge_quit(player))
@@ -72,7 +72,7 @@ class Visit:
     async def _step(
         self, check: Check, asking: Awaitable[Reply], judge: Callable[[Reply], Finding]
     ) -> Reply | None:
-        """The reply, if it is good."""
+        """Record the row's result, and return the reply if it was good."""
         try:
             reply = await asking
         except NoReply as instead:
@@ -135,7 +135,10 @@ class Visit:
             await sweep.play_out()
 
     async def _recover(self, sweep: Sweep) -> bool:
-        """Some servers never speak again on a connection that has met one of their faults."""
+        """Rejoin on a new connection if this one has gone silent. Returns whether play can go on.
+
+        Some servers never speak again on a connection that has met one of their faults.
+        """
         if self._player.unanswered or self._player.probe.closed:
             if (task := await self._player.join_afresh()) is None:
                 self._player.unanswered = True
@@ -147,7 +150,8 @@ class Visit:
     async def _after_win(self, sweep: Sweep, ending: Ending) -> None:
         team, book, shooter = self.team, self._book, ending.shooter
         other = team.other_than(shooter)
-        # Where others play too, ERROR is the fair answer to a shot that crossed their win.
+        # An ERROR after WON is a quirk only if we play alone. Otherwise it fairly answers a shot
+        # that crossed somebody else's win.
         stray = await shooter.hear(of_kind(Response.ERROR), TRAILING) and sweep.evidence.alone
         book.record(Check.WON, verdicts.win(ending.won, ending.found, ending.repeats, bool(stray)))
         is_told = team.is_formed and book.record(Check.TEAM_WON, await team.tell(other, sweep))
@@ -167,7 +171,10 @@ class Visit:
         book.record(Check.SECOND_GAME, await self._second_game(shooter, sweep, strays))
 
     async def _second_game(self, caller: Caller, first: Sweep, strays: int) -> Finding:
-        """Nothing is fired if the image will do, so the next check finds no open cells."""
+        """Judge the game after a win.
+
+        If its image is enough, nothing is fired, so that the next `check` finds no open cells.
+        """
 
         def judge(task: Reply) -> Finding:
             return verdicts.second_game(KnownBoard.of(task.image), first.evidence, strays)
