@@ -64,7 +64,7 @@ class Console:
         self._renaming = renaming
         self._classroom = Classroom(wall_time, store, broadcast, self._people, renaming)
         self._staff = Staff(wall_time, store, broadcast)
-        renaming.holders.append(NameOrders(self._people, self._ban_list, broadcast))
+        renaming.subscribe(NameOrders(self._people, self._ban_list, broadcast))
 
     @singledispatchmethod
     async def serve(self, request: r.Request, operator: Operator) -> Plain:

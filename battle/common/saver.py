@@ -26,11 +26,13 @@ class Saver:
         write: Callable[[], Deferred[None]],
         delay: float = 0,
         meanwhile: str = "Play goes on",
+        on_health_change: Callable[[], None] = lambda: None,
     ) -> None:
         self.path = str(path)
         self._write = write
         self._delay = delay
         self._meanwhile = meanwhile
+        self._on_health_change = on_health_change
         self._changed = False
         # The shortest delay that has been asked for since the last write began.
         self._promised = 0.0
@@ -41,7 +43,6 @@ class Saver:
         self.failing = False
         # Why the latest write failed, for the operator.
         self.fault = ""
-        self.on_health_change: Callable[[], None] = lambda: None
 
     def note_change(self, within: float | None = None) -> None:
         """Ask for a write within `within` seconds, or within the saver's `delay` if
@@ -106,4 +107,4 @@ class Saver:
                 meanwhile=self._meanwhile,
                 seconds=RETRY_SECONDS,
             )
-        self.on_health_change()
+        self._on_health_change()

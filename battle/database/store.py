@@ -74,7 +74,13 @@ class Store:
     ) -> None:
         self.rooms, self.accounts = database.rooms, database.accounts
         self.moderation, self.seasons = database.moderation, database.seasons
-        self.saver = Saver(clock, database.name, self._commit_next, meanwhile="Matches are paused")
+        self.saver = Saver(
+            clock,
+            database.name,
+            self._commit_next,
+            meanwhile="Matches are paused",
+            on_health_change=self._announce_health,
+        )
         self.tournaments, self.attendance = database.tournaments, database.attendance
         self.commits = 0
         self._clock = clock
@@ -86,10 +92,15 @@ class Store:
         self._committing: _Batch | None = None
         self._next_commit_at = 0.0
         self._closing = False
+        self._health_followers: list[Callable[[], None]] = []
 
     @property
     def failing(self) -> bool:
         return self.saver.failing
+
+    def follow_health(self, follower: Callable[[], None]) -> None:
+        """Call `follower` whenever `failing` changes."""
+        self._health_followers.append(follower)
 
     def write(
         self,
@@ -165,6 +176,10 @@ class Store:
         # Reads that are queued finish before their connection closes.
         await self._reading(lambda: None)
         await self._writing(self._database.close)
+
+    def _announce_health(self) -> None:
+        for follower in self._health_followers:
+            follower()
 
     def _begin_read(self, work: Callable[[], Any]) -> Deferred[Any]:
         answer = Deferred[Any]()

@@ -61,17 +61,21 @@ class NameHolder:
 
 class Renaming:
     def __init__(self, clock: IReactorTime, store: Store) -> None:
-        self.holders: list[NameHolder] = []
         # Also taken by whatever else needs the database and the files to agree, such as a backup.
         self.lock = LoopingLock()
         self._clock = clock
         self._store = store
+        self._holders: list[NameHolder] = []
         self._retry = Timer(clock, self.resume)
         # The players who have asked to be erased. Those who are waiting are erased in one batch.
         self._leaving: list[Player] = []
         self._erased_last: set[str] = set()
         self._leavers_turn = LoopingLock()
         self._rested_at = 0.0
+
+    def subscribe(self, holder: NameHolder) -> None:
+        """Have it take part in every change, after the holders that subscribed before it."""
+        self._holders.append(holder)
 
     def resume(self) -> None:
         """Finish any change that a crash or a failure has cut short."""
@@ -97,7 +101,7 @@ class Renaming:
                 last = await self.finish_pending()
                 changes = await plan()
                 for change in changes:
-                    for holder in self.holders:
+                    for holder in self._holders:
                         await holder.prepare(change)
                 # A commit that is reported as failed may still have been made.
                 self._retry.set(RETRY_SECONDS)
@@ -105,7 +109,7 @@ class Renaming:
             await self.finish_pending()
 
     async def coop_names(self, player: Player) -> CoopNames:
-        found = [await holder.coop_names(player) for holder in self.holders]
+        found = [await holder.coop_names(player) for holder in self._holders]
         return next(filter(any, found), CoopNames())
 
     async def erase_on_request(self, player: Player) -> None:
@@ -151,7 +155,7 @@ class Renaming:
                 _log.warn("{message}", message=message)
                 raise Refusal(refusal.code, message) from None
             finally:
-                for holder in self.holders:
+                for holder in self._holders:
                     holder.announce(changes)
         self._retry.cancel()
         return number
@@ -159,7 +163,7 @@ class Renaming:
     async def _finish(self, number: int, changes: Sequence[NameChange]) -> None:
         store = self._store
         for change in changes:
-            for holder in self.holders:
+            for holder in self._holders:
                 await holder.follow(change, number)
         # The note holds names too, so it is emptied before the scrub. It is only removed
         # afterwards, so that a scrub that is cut short is repeated.

@@ -80,9 +80,9 @@ class Lobby:
             store, self.directory, self.rooms, self.connections, self.check_health
         )
         self.renaming = Renaming(clock, store)
-        self.renaming.holders.append(self.room_names)
+        self.renaming.subscribe(self.room_names)
         self._retention = Retention(clock, wall_time, store, limits, self._sweeping)
-        store.saver.on_health_change = self._health_changed
+        store.follow_health(self._health_changed)
 
     def start(self) -> None:
         self._retention.start()

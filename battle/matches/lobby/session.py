@@ -28,10 +28,6 @@ _PONG = Envelope({"pong": {}})
 _log = Logger()
 
 
-def _ignore(_: str) -> None:
-    pass
-
-
 class Session:
     """`address` is the key that limits count under.
 
@@ -41,7 +37,6 @@ class Session:
     def __init__(self, lobby: Lobby, peer: Peer, address: str | None) -> None:
         self.outbox = Outbox(peer, lobby.store)
         self.extras: dict[str, Handler] = {}
-        self.on_greeting: Callable[[str], None] = _ignore
         self._lobby = lobby
         self._peer = peer
         self._address = address
@@ -77,7 +72,6 @@ class Session:
         self.closed = True
         self._waiting.clear()
         self.extras.clear()
-        self.on_greeting = _ignore
         if self._requests:
             self._requests.disconnect()
 
@@ -153,5 +147,5 @@ class Session:
         if not self.closed:
             lobby.check_may_connect(player.id)
             self._requests = Requests(lobby, player, self.outbox, self._address)
-            self.on_greeting(player.name)
+            self._peer.greeted(player.name)
             await self._requests.welcome(token, hello)

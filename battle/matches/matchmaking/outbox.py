@@ -23,6 +23,9 @@ class Peer(Protocol):
     def dismiss(self, refusal: Refusal) -> None:
         """Answer no more requests, say why once all is saved, and close."""
 
+    def greeted(self, name: str) -> None:
+        """Its hello has been accepted, for the player with this name."""
+
     def renamed(self) -> None:
         """Its player has a new name."""
 

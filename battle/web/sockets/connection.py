@@ -71,7 +71,6 @@ class SocketConnection(WebSocketProtocol):
         self.session = Session(context.lobby, self, address)
         self.guest = context.coop_table.new_guest(self.session, self.session.outbox.tell, address)
         self.session.extras.update(join_coop=self.guest.join, fire_coop=self.guest.fire)
-        self.session.on_greeting = lambda name: self._attendance.logged_in(name, peer, self.over)
         self._rate = Rate(context.limits.messages_per_second * BURST_SECONDS, BURST_SECONDS)
         self._patience = Rate(MAX_TOO_FAST, 10)
 
@@ -178,6 +177,9 @@ class SocketConnection(WebSocketProtocol):
     def drop(self) -> None:
         self.closing_reason = self.closing_reason or "it fell silent, or too far behind"
         super().drop()
+
+    def greeted(self, name: str) -> None:
+        self._attendance.logged_in(name, self.peer, self.over)
 
     def renamed(self) -> None:
         self.guest.follow_rename()

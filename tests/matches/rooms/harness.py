@@ -267,6 +267,9 @@ class Client(Seated):
     def deliver(self, message):
         self.hear(json.loads(message))
 
+    def greeted(self, name):
+        pass
+
     def renamed(self):
         pass
 
