@@ -171,6 +171,16 @@ class MessageTests(WebTestCase):
         self.world.wait(1)
         self.assertEqual([part() for part in parts], [None] * len(parts))
 
+    def test_a_revoked_device_that_hangs_up_before_it_is_dismissed_is_no_error(self):
+        token, looking = self.web.player().latest("welcome")["token"], Deferred()
+        self.patch(self.world.lobby.players, "holder_of", lambda _: looking)
+        socket = self.web.open()
+        socket.send(hello={"token": token})
+        socket.peer.leave()
+        looking.callback(None)
+        self.world.settle()
+        self.assertEqual(self.flushLoggedErrors(), [])
+
     def test_json_as_people_write_it(self):
         text = codecs.BOM_UTF8 + b' {\r\n\t"get_profile": {}\r\n}\r\n'
         self.assertIn("profile", self.web.player().write(frame(TEXT, text))[0])

@@ -154,7 +154,8 @@ class SocketConnection(WebSocketProtocol):
         return self._context.rate_by_address.allows(self.address, player and player.id, now)
 
     def dismiss(self, refusal: Refusal) -> None:
-        if self.session.closed:
+        # A request that was waiting for the database may get here after the peer has hung up.
+        if not self.connected or self.session.closed:
             return
         self.closing_reason = refusal.message
         self.guest.leave(on_purpose=True)
