@@ -69,7 +69,7 @@ def heading(check: Check) -> str:
 
 
 def _assess(number: int, findings: Findings) -> Assessment:
-    rows = {
+    rows: Findings = {
         check: finding
         for check, finding in findings.items()
         if check.requirement == number and check is not Check.CONNECT
