@@ -12,6 +12,7 @@ from typing import Any
 from battle.admin import requests as r
 from battle.admin.client import Declined, calling
 from battle.cli import admin_reports, admin_roster, admin_teachers
+from battle.cli.confirming import confirm
 from battle.cli.data_dir import add_data_dir, coop_data_dir, existing_data_dir
 from battle.common.refusal import Refusal
 from battle.common.text import printable
@@ -146,10 +147,7 @@ def _remove(arguments: Namespace) -> r.Remove:
     if arguments.yes:
         return r.Remove(arguments.who)
     people = _ask(arguments, r.Identify(arguments.who))["people"]
-    question = map(printable, admin_reports.removal_question(people))
-    print(*question, sep="\n", end=" [y/N] ", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise Refusal("not_confirmed", "Nothing was removed. Answer y, or give --yes.")
+    confirm(*admin_reports.removal_question(people), otherwise="Nothing was removed.")
     return r.Remove(arguments.who, people)
 
 

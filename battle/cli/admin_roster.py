@@ -9,8 +9,9 @@ from typing import Any
 from battle.admin import requests as r
 from battle.admin.client import Declined
 from battle.cli.columns import columns
+from battle.cli.confirming import confirm
 from battle.common.refusal import Refusal
-from battle.common.text import counted, printable
+from battle.common.text import counted
 
 Result = dict[str, Any]
 Ask = Callable[[r.Request], Result]
@@ -72,7 +73,7 @@ def _roster(arguments: Namespace, ask: Ask) -> Result:
         except Declined as refusal:
             if refusal.code != "would_shut_out":
                 raise
-            _confirm(arguments, f"{refusal.message} Their records are kept. Go on?")
+            confirm(f"{refusal.message} Their records are kept. Go on?")
         return ask(r.LoadRoster(students, may_shut_out=True))
 
     return _with_cards(arguments, ask, load) | {"skipped": skipped}
@@ -83,24 +84,17 @@ def _new_code(arguments: Namespace, ask: Ask) -> Result:
         raise Refusal("bad_option", "Name the students, or else give --all.")
 
     def replace() -> Result:
-        if arguments.all:
-            _confirm(arguments, "Every student's card stops working. Go on?")
+        if arguments.all and not arguments.yes:
+            confirm("Every student's card stops working. Go on?")
         return ask(r.NewCodes(arguments.who or None))
 
     return _with_cards(arguments, ask, replace)
 
 
 def _open(arguments: Namespace, ask: Ask) -> Result:
-    if ask(r.ListStudents())["closed"]:
-        _confirm(arguments, "Anybody will be able to play, and to see the students' names. Go on?")
+    if ask(r.ListStudents())["closed"] and not arguments.yes:
+        confirm("Anybody will be able to play, and to see the students' names. Go on?")
     return ask(r.OpenServer())
-
-
-def _confirm(arguments: Namespace, question: str) -> None:
-    if not arguments.yes:
-        print(printable(question), end=" [y/N] ", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise Refusal("not_confirmed", "Nothing was changed. Answer y, or give --yes.")
 
 
 def _with_cards(arguments: Namespace, ask: Ask, make_codes: Callable[[], Result]) -> Result:

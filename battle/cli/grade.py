@@ -15,7 +15,13 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from twisted.internet.defer import Deferred, DeferredSemaphore, FirstError, gatherResults
 
-from battle.cli.formats import add_formats, wants_records, write_sheet
+from battle.cli.formats import (
+    add_formats,
+    prepare_file,
+    prepare_workbook,
+    wants_records,
+    write_sheet,
+)
 from battle.cli.patience import add_patience_argument
 from battle.cli.whole_numbers import up_to
 from battle.common.clock import DAY
@@ -152,13 +158,9 @@ def _prepare_outputs(arguments: argparse.Namespace, submissions: int) -> None:
     """A file that cannot be written must be refused now, and not after an hour's grading."""
     if arguments.gradescope and submissions > 1:
         raise Refusal("bad_option", "--gradescope takes one folder: use --csv for several.")
-    workbook = arguments.xlsx if str(arguments.xlsx) != "-" else None
-    if arguments.xlsx and not workbook and sys.stdout.isatty():
-        raise Refusal("bad_option", "A terminal cannot show a workbook: use --xlsx FILE.xlsx.")
-    for file in filter(None, (arguments.gradescope, workbook)):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
-            raise Refusal("bad_option", f"Cannot write {file}.")
+    prepare_workbook(arguments)
+    if arguments.gradescope:
+        prepare_file(arguments.gradescope)
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
 
