@@ -174,7 +174,9 @@ class WebTests(ManualTestCase):
 
     def test_the_metrics(self):
         endpoint, _ = self.routes.match("/metrics")
-        served = self.app.execute_endpoint(endpoint, DummyRequest([])).decode()
+        request = DummyRequest([])
+        request.path = b"/metrics"
+        served = self.app.execute_endpoint(endpoint, request).decode()
         documented = {name.partition("{")[0] for name in listed("Metric", page("api"))}
         self.assertEqual(documented, set(re.findall(r"^# TYPE battleship_(\w+)", served, re.M)))
 
