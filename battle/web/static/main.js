@@ -35,7 +35,8 @@ import { withdrawRefusal } from "./widgets/toast.js";
 const CONFIG_RETRY_MS = 3000;
 
 /**
- * By the path's first part. battle/web/assets.py serves the page at the same paths.
+ * The screens, by the first part of their path. battle/web/assets.py serves the page at the same
+ * paths.
  * @type {Record<string, (visit: Visit) => HTMLElement>}
  */
 const SCREENS = {

@@ -6,7 +6,8 @@
   const RETRY_MS = 3000;
   // A script that arrived and failed will most likely fail again.
   const RETRY_BROKEN_MS = 30000;
-  // Enough for the whole client at 20 kbit/s, so that no reload cuts a working download short.
+  // This is long enough to load the whole client at 20 kbit/s, so no reload cuts a working download
+  // short.
   const PATIENCE_MS = 60000;
 
   let failed = false;

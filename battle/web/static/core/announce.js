@@ -1,6 +1,7 @@
 import { h } from "./dom.js";
 
-// Long enough for a screen reader to reach a line in a queue of several.
+// A line stays in the page for long enough that a screen reader reaches it, even in a queue of
+// several.
 const KEPT_MS = 15_000;
 
 export const announcer = h("div", { id: "announcer", class: "unseen", "aria-live": "polite" });

@@ -18,7 +18,7 @@ export async function api(path, body) {
 }
 
 /**
- * The same, for a route that does not care who asks.
+ * Like `api`, but sends no token, for a route that does not care who asks.
  * @param {string} path
  * @param {object} [body]
  * @param {Record<string, string>} [headers]
@@ -78,12 +78,15 @@ export async function deviceToken() {
   return (await spare).token;
 }
 
-/** Has the server set or renew that cookie, once for each page. After a failure, call again. */
+/**
+ * Asks the server to set or renew the cookie with the token's spare copy. Once that has worked on
+ * this page, further calls do nothing.
+ */
 export async function keepSpareToken() {
   if (!isSpareKept) isSpareKept = Boolean(await api("device", {}).catch(() => null));
 }
 
-/** After an upgrade the server no longer has this version's files. */
+/** Whether the server has been upgraded, which shows in this version's files being gone. */
 export async function isOutdated() {
   const response = await fetch(import.meta.url, { method: "HEAD", cache: "no-store" }).catch(
     () => null,

@@ -54,7 +54,7 @@ export function fill(element, ...children) {
 }
 
 /**
- * Leaves the same text alone, so that a selection survives and nothing is read out twice.
+ * Sets the text only if it differs, so that a selection survives and nothing is read out twice.
  * @param {Element} element
  * @param {string} text
  */
@@ -131,7 +131,7 @@ export function scrollToTop() {
 
 /**
  * Whether a screen may take the focus: it has only just arrived, or what held it has gone.
- * @param {Element | null} focused What held it before the screen changed.
+ * @param {Element | null} focused The element that had the focus before the screen changed.
  */
 export function isFocusLost(focused) {
   return !focused?.checkVisibility() || focused.matches("body, main");

@@ -4,7 +4,7 @@ import { fill } from "./dom.js";
  * Like `fill`, for what is drawn anew at every change. It keeps each element that can stay, and
  * with it a press that is under way, a scroll position and the focus.
  * @param {Element} element
- * @param {import("./dom.js").Child[]} children A control among them has a `data-key`.
+ * @param {import("./dom.js").Child[]} children A control needs a `data-key` to keep the focus.
  */
 export function patch(element, ...children) {
   const focused = document.activeElement;

@@ -3,7 +3,8 @@
 // The second half of a double tap comes this soon after the first, and this close to it.
 const DOUBLE_TAP_MS = 350;
 const DOUBLE_TAP_PX = 40;
-// On a board it may be meant for the next square, unless it has barely crossed the line between.
+// On a board, a quick second tap may be meant for the next square, so there it is dropped only if
+// it is on the same square or this close to the first.
 const SAME_SPOT_PX = 12;
 // A press this soon after the screen changed was aimed at what was there before.
 const REACTION_MS = 400;
@@ -13,7 +14,7 @@ let previous;
 /** @type {Map<Node, number>} When each part of the page last changed by itself. */
 const changes = new Map();
 
-/** Keys are covered too, since Enter and Space make a click. */
+/** Starts dropping stray presses. Keys are covered too, since Enter and Space make a click. */
 export function guardPresses() {
   addEventListener("click", dropIfStray, true);
   addEventListener("mousedown", keepFocus, true);
@@ -22,7 +23,7 @@ export function guardPresses() {
 
 /**
  * Call when what is under the player's finger has changed without their asking.
- * @param {Node} area The part of the page that has.
+ * @param {Node} area The part of the page that has changed.
  */
 export function holdPresses(area = document) {
   for (const old of changes.keys()) if (!old.isConnected) changes.delete(old);

@@ -21,7 +21,7 @@ export function currentPath() {
 /** @param {string} path */
 export function navigate(path, { replace = false } = {}) {
   if (path === currentPath()) return;
-  // Passes on history.state, where storage.js keeps what localStorage will not take.
+  // history.state is passed on, because storage.js keeps there what localStorage will not take.
   if (replace) history.replaceState(history.state, "", urlOf(path));
   else history.pushState(history.state, "", urlOf(path));
   onChange();

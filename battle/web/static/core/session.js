@@ -28,15 +28,15 @@ import {
  * @typedef {Refusal & { forgotten: boolean }} Dismissal
  *
  * @typedef {object} Events
- * @property {undefined} online Greeted, and in the room again if seated. Watch things anew.
+ * @property {undefined} online The server has greeted the player, so subscribe to things again.
  * @property {string} offline The server's reason, if it gave one.
- * @property {Room} room As it was sent, so with only what is new; `session.room` is whole.
+ * @property {Room} room The update, with only new chat and moves. `session.room` has them all.
  * @property {string} left
  * @property {string} trouble An error that nothing asked for, such as a full disk.
  * @property {undefined} dismissal `session.dismissal` has been set, or cleared.
- * @property {string} renamed By the operator, or from another tab or device.
+ * @property {string} renamed The new name, given by the operator or on another tab or device.
  * @property {string} announcement
- * @property {string} seasonEnded Its name.
+ * @property {string} seasonEnded The season's name.
  * @property {undefined} stale Names or records have changed, so what was fetched may be untrue.
  * @property {Devices} devices
  * @property {Profile} profile
@@ -45,14 +45,14 @@ import {
  * @property {Tournament} tournament
  */
 
-// After these errors the token is good for nothing. So it is after "replaced", but then another
-// tab is storing the next player, whom this one must not wipe.
+// After these errors the token is useless, so the stored player is forgotten. "replaced" also ends
+// the token, but then another tab is storing the next player, whom this tab must not wipe.
 const FORGETTING = ["revoked", "erased"];
 const DISMISSING = ["kicked", "banned", "closed", "replaced", ...FORGETTING];
 const NAME_REFUSALS = ["bad_name", "banned_name"];
 /** @type {(keyof Events)[]} */
 const CHANGES = ["online", "room", "left", "profile", "devices", "tournament"];
-// All pages hear of a change at once, and should not all ask about it at once.
+// All pages hear of a change at the same moment, so each waits a random time before fetching again.
 const STALE_SPREAD_MS = 1500;
 const SIGNED_OUT = { code: "revoked", message: "It was signed out in another tab." };
 const FORGOTTEN =
@@ -68,28 +68,30 @@ export const session = {
    */
   dismissal: (!token && handover.dismissal) || null,
   /**
-   * What to tell of a change of player, which has just made the page load.
+   * The message to show if this page was loaded because its player changed.
    * @type {string | undefined}
    */
   news: handover.news,
   name: recall("name") || suggestName(),
   /** This device's id, in the player's list of them. */
   device: "",
-  /** A student has their name from the roster, and their code as a way back in. */
+  /**
+   * Whether the player is on the roster, which gives them their name and a code to sign in with.
+   */
   student: Boolean(recall("student")),
   /** @type {Profile | null} */
   profile: null,
   /**
-   * As last sent, which may be never: ask with `getDevices`.
+   * The player's devices, or null until the server has sent them: ask with `getDevices`.
    * @type {Devices | null}
    */
   devices: null,
   /** @type {Room | null} */
   room: null,
-  /** When `room` came, which its clocks count from. */
+  /** When `room` arrived. Its clocks count down from then. */
   roomTime: 0,
   /**
-   * The latest that the server sent. Its break counts down from `tournamentTime`.
+   * The tournament that the server sent last. Its break counts down from `tournamentTime`.
    * @type {Tournament | null}
    */
   tournament: null,
@@ -205,7 +207,7 @@ export function ownRoom() {
   return session.room?.you === undefined ? null : session.room;
 }
 
-/** The same, unless its match is over. */
+/** The player's own room, unless its match is over. */
 export function unfinishedRoom() {
   return session.room?.phase === "FINISHED" ? null : ownRoom();
 }
@@ -256,12 +258,15 @@ function forget(url, note) {
 
 /** Every tab is the same player, so when one signs out or becomes another, the rest follow. */
 function followOtherTabs() {
-  // A tab that is taking a code must stay for the answer, which holds its new token.
+  // A tab that is signing in with a code must wait for the answer, which holds its new token.
   if (claim || !hasPlayerChanged()) return;
   leavePage(nextPlayersUrl(), { dismissal: { ...SIGNED_OUT, forgotten: true } });
 }
 
-/** Nobody should enter the last player's room, but a visitor who came by a link goes on there. */
+/**
+ * Where the page reloads for the next player: at home, so that they do not enter the last player's
+ * room. A visitor who has just come by a link goes on to it.
+ */
 function nextPlayersUrl() {
   return session.device ? urlOf("") : location.href;
 }
@@ -336,7 +341,7 @@ function receiveWelcome(welcome) {
 
 /** @param {string} name */
 function receiveName(name) {
-  // With no stored name, the one on show was only a suggestion.
+  // With no stored name, the one on show was only a suggestion, so this is no rename.
   if (name !== session.name && recall("name") && !renaming) emit("renamed", name);
   session.name = name;
   remember("name", name);
@@ -344,7 +349,7 @@ function receiveName(name) {
 
 /**
  * @param {ServerMessage} message
- * @param {boolean} awaited Whether a request is under way, whose maker will hear of an error.
+ * @param {boolean} awaited Whether a request is under way, whose caller then shows any error.
  */
 function receive(message, awaited) {
   const { welcome, profile, room, left, lobby, coop, devices, announcement, error } = message;
@@ -380,7 +385,7 @@ function receiveTournament(tournament) {
 /** @param {Room} sent */
 function receiveRoom(sent) {
   const before = sent.snapshot ? undefined : session.room;
-  // It was already on its way when we stopped watching.
+  // This update was already on its way when we stopped watching the room.
   if (before === null) return;
   session.room = {
     ...sent,

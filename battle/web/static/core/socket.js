@@ -23,7 +23,7 @@ export const OFFLINE = {
 };
 
 /**
- * The first `restart` opens it.
+ * Makes the connection, which stays closed until the first call of `restart`.
  * @param {object} handlers
  * @param {() => Promise<boolean>} handlers.onOpen Greets the server, and tells whether it agreed.
  * @param {(message: ServerMessage, awaited: boolean) => void} handlers.onMessage
@@ -79,7 +79,7 @@ export function connect({ onOpen, onMessage, onDrop }) {
     pending = [];
   }
 
-  /** Stays away until `restart`. */
+  /** Closes the socket, and does not reconnect until `restart`. */
   function stop() {
     stopped = true;
     hangUp();
@@ -101,7 +101,8 @@ export function connect({ onOpen, onMessage, onDrop }) {
   }
 
   /**
-   * The server answers in order, so whatever precedes the pong belongs to the request.
+   * Sends the message and then a ping. The server answers in order, so whatever arrives before the
+   * pong is the reply.
    * @param {object} [message]
    * @returns {Promise<Reply>}
    */

@@ -104,7 +104,7 @@ export function startSoundOnFirstGesture() {
 
 function wake() {
   if (audio) {
-    // Phones suspend it whenever the page is put away.
+    // Phones suspend the audio context whenever the page is put away.
     if (audio.context.state !== "running") audio.context.resume();
     return;
   }

@@ -7,7 +7,7 @@ let attention = "";
 /** @type {Notification | undefined} */
 let notification;
 
-// Browsers withhold them from pages on plain HTTP.
+// Browsers withhold notifications from pages on plain HTTP.
 export const canNotify = isSecureContext && "Notification" in window;
 
 document.addEventListener("visibilitychange", () => document.hidden || notification?.close());
@@ -32,7 +32,7 @@ export function isNotifying() {
 }
 
 /**
- * Tells whether they are now on, which the browser may refuse.
+ * Turns notifications on or off, and tells whether they are on, since the browser may refuse.
  * @param {boolean} wanted
  */
 export async function setNotifying(wanted) {

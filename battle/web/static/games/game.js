@@ -10,7 +10,7 @@
  * @property {Game} game
  * @property {Rules} rules
  * @property {Position} position Its `log` runs from the start of the match.
- * @property {string} id The match's.
+ * @property {string} id The match's id.
  * @property {string[]} names By seat.
  * @property {Badge[]} badges By seat.
  * @property {number} first
@@ -22,7 +22,7 @@
 
 /**
  * @typedef {object} Controls
- * @property {(move: Move) => Promise<void>} move Says why not, if it is not the reader's turn.
+ * @property {(move: Move) => Promise<void>} move Plays a move, or tells the reader why they cannot.
  * @property {() => Promise<Move | undefined>} suggest
  * @property {(move: Move) => void} draft What to play for the reader if time runs out; {} for none.
  */
@@ -32,7 +32,7 @@
  * @property {HTMLElement} element
  * @property {(scene: Scene) => void} update
  * @property {() => void} focus
- * @property {() => void} [close] Ends its listening, as it leaves the screen.
+ * @property {() => void} [close] Removes its listeners, as it leaves the screen.
  */
 
 /**
@@ -53,7 +53,7 @@
  * @property {(rules: Rules) => Element} illustrate
  * @property {(scene: Scene) => (scene: Scene, controls?: Controls) => Table} tableFor
  *   The table is built anew whenever this gives another function.
- * @property {(scene: Scene) => string | undefined} [headline] In place of whose turn it is.
+ * @property {(scene: Scene) => string | undefined} [headline] Shown in place of whose turn it is.
  * @property {(scene: Scene) => string | undefined} [warning] What a player must know just now.
  * @property {(scene: Scene, seat: number) => string} standing What goes under a player's name.
  * @property {(entry: LogEntry, scene: Scene) => Telling} tell

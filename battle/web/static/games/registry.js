@@ -2,7 +2,7 @@ import { duel } from "./duel/index.js";
 import { gomoku } from "./gomoku/index.js";
 
 /**
- * By the server's name for each.
+ * The games, by the server's name for each.
  * @type {Record<string, import("./game.js").Game>}
  */
 export const GAMES = {
@@ -12,7 +12,7 @@ export const GAMES = {
 
 /**
  * @param {import("../core/protocol.js").Config} config
- * @param {string} name A rule set's.
+ * @param {string} name The name of a rule set.
  */
 export function lookUp(config, name) {
   const rules = config.rules.find((candidate) => candidate.name === name) ?? config.rules[0];

@@ -15,7 +15,10 @@ export async function act(message) {
   return reply;
 }
 
-/** A player holds one seat. Frees it, asking first if that has a cost; tells whether it is free. */
+/**
+ * Gives up the player's seat, if any, since they can hold only one. It asks first if that has a
+ * cost, and tells whether they are now free.
+ */
 export async function freeSeat() {
   const room = unfinishedRoom();
   if (!room) return true;
@@ -37,13 +40,16 @@ function agreesToLeave({ code, phase, quick, fixture, seats }) {
   return ask("Leave your room?", "Leave it", warning, ownSeat);
 }
 
-/** The subject of any question about the player's seat: which room, match and company it has. */
+/**
+ * The facts that a question about the player's seat rests on: its room, its match and how many sit
+ * there. `ask` withdraws the question if they change.
+ */
 export function ownSeat() {
   const room = unfinishedRoom();
   return room && [room.code, room.match?.id, room.seats.length];
 }
 
-/** @param {object} message One that seats the player in a new room. */
+/** @param {object} message A ClientMessage that seats the player in a new room. */
 export async function openRoom(message) {
   if (!(await freeSeat())) return;
   const { error } = await act(message);

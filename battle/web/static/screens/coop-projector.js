@@ -35,7 +35,7 @@ import { LOOKS } from "./coop.js";
 const REST_MS = 500;
 // A win stays up this long, even if the next game has begun.
 const WIN_MS = 8000;
-// So few are shown larger.
+// Up to this many names are shown in larger letters.
 const FEW_NAMES = 12;
 
 /** @type {Shown} */

@@ -178,7 +178,7 @@ export function coopScreen({ signal }) {
   );
   on("coop", show, signal);
   addEventListener("resize", () => game && paint(game), { signal });
-  // Once the screen is on the page, where it can take the focus.
+  // This waits until the screen is on the page, where it can take the focus.
   queueMicrotask(() => whenOnline(arrive, signal));
   attendCoop(signal);
   return element;

@@ -4,7 +4,7 @@ import { comeBack } from "../core/session.js";
 import { moment } from "../core/words.js";
 import { notice } from "../widgets/notice.js";
 
-// The server gives a ban's end in UTC.
+// The server gives a ban's end in UTC. This finds it, so that it can be shown in local time.
 const DATE = /\d{4}-\d\d-\d\dT[\d:]+Z/;
 
 /** @type {Record<string, string>} */

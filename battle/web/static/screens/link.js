@@ -1,4 +1,4 @@
-/** Makes this device another one's player, by a link, its code or a recovery code. */
+/** Signs this device in as an existing player, by a link, its code or a recovery code. */
 
 import { button, field, form, h } from "../core/dom.js";
 import { deviceCodeIn } from "../core/links.js";
@@ -29,7 +29,7 @@ function setPending(code) {
   try {
     sessionStorage.setItem(STORAGE_KEY, code);
   } catch {
-    // As above.
+    // Where storage is forbidden, a reload loses the code.
   }
 }
 
@@ -59,7 +59,7 @@ export function takePendingCode() {
 
 /**
  * @param {import("../main.js").Visit} visit
- * @param {() => void} [toTeachersPage] For a teacher's link that changes nothing.
+ * @param {() => void} [toTeachersPage] Called if a teacher's link is spent, or is already theirs.
  */
 export function linkScreen({ signal }, toTeachersPage) {
   setTitle("Use a code");
@@ -121,7 +121,7 @@ export function linkScreen({ signal }, toTeachersPage) {
     present(element, deadEnd(`Play as ${name}?`, text, accept));
   }
 
-  // Once the screen is on the page, where it can take the focus.
+  // This waits until the screen is on the page, where it can take the focus.
   queueMicrotask(() => (unread ? whenOnline(readLink, signal) : askForCode()));
   return element;
 }
@@ -134,7 +134,7 @@ async function become(code) {
   if (refusal) toast(refusal.message);
 }
 
-/** What the player whom this device has now would lose, in sentences. */
+/** What this device's present player would lose by the switch, in sentences. */
 function costsOfSwitching() {
   const { name, profile, devices } = session;
   const costs = [];

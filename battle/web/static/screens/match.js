@@ -165,7 +165,7 @@ export function createMatch(config, first, signal) {
       room = next;
       scene = sceneOf(config, room);
       const entries = sent.match?.log ?? [];
-      // The log's lines hold the players' names.
+      // The log's lines hold the players' names, so a rename redraws them all.
       const renamed = room.seats.some(({ name }, seat) => name !== before.seats[seat].name);
       const lines = renamed ? match().log : entries;
       table.update(scene);

@@ -16,7 +16,7 @@ export function present(page, content) {
 }
 
 /**
- * For somebody whose first sight of the game is a link.
+ * Asks for a name, from somebody who has come by a link and has not seen the home screen.
  * @param {string} place
  * @param {AbortSignal} signal
  * @param {() => unknown} onNamed
@@ -55,7 +55,7 @@ export async function noEntry(code, title, reason, ...ways) {
   return deadEnd("Your match is over", recap(played), reviewLink(played.id));
 }
 
-/** @param {string} id A match's. */
+/** @param {string} id The match's id. */
 export function reviewLink(id) {
   return h("a", { class: "button primary", href: urlOf(`review/${id}`) }, "Review");
 }

@@ -39,7 +39,7 @@ export function isRated({ terms, match }) {
 }
 
 /**
- * By seat, with the new ratings once there are any.
+ * The players' badges by seat, with the new ratings once there are any.
  * @param {Room} room
  * @returns {Badge[]}
  */

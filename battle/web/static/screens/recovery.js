@@ -10,12 +10,13 @@ import { ask, closeDialogs, inform } from "../widgets/dialog.js";
 import { toast } from "../widgets/toast.js";
 import { act } from "./actions.js";
 
-// As in battle/common/codes.py and battle/people/devices.py, which refuses any other.
+// The code's form must match battle/common/codes.py and battle/people/devices.py, or the server
+// refuses it.
 const ALPHABET = "ACDEFGHJKMNPQRTUWXY23479";
 const GROUPS = 6;
 const GROUP_LENGTH = 4;
 
-/** Tells whether the server has the new code, once the player has closed it. */
+/** Shows a new code and, once the player has closed it, tells whether the server has it. */
 export async function makeRecoveryCode() {
   const { devices } = await act({ getDevices: {} });
   if (!devices) return false;

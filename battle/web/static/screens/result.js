@@ -35,7 +35,7 @@ export function verdict({ result, you, names, aborted }) {
 }
 
 /**
- * Why, in a sentence.
+ * Why the match ended, in a sentence.
  * @param {Scene} scene
  */
 export function ending(scene) {

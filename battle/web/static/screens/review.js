@@ -34,7 +34,7 @@ export function reviewScreen({ config, argument, signal }) {
   const element = h("div", { class: "page" }, notice("Opening the logbook…"));
   let shownNames = "";
 
-  /** Nothing of a finished match can change but its players' names. */
+  /** Loads the replay, and redraws it only if a name has changed, since nothing else can. */
   async function load() {
     /** @type {Replay | Error} */
     const replay = await api(`matches/${argument}`).catch((error) => error);
@@ -59,7 +59,7 @@ export function reviewScreen({ config, argument, signal }) {
  */
 function createReview(config, id, replay) {
   const { first, result } = replay;
-  // Setting up is not a move.
+  // The review begins once the fleets are deployed, since deploying is not a move.
   const start = replay.positions.findLastIndex(({ log }) => log.some((entry) => entry.deployed));
   const positions = replay.positions.slice(Math.max(0, start));
   const last = positions.length - 1;
@@ -133,7 +133,10 @@ function createReview(config, id, replay) {
     return Math.min(Math.max(index, 0), last);
   }
 
-  /** Not while the slider is dragged: Safari limits how often the address may change. */
+  /**
+   * Puts the position in the address. This is not called while the slider is dragged, since Safari
+   * limits how often the address may change.
+   */
   function bookmark() {
     history.replaceState(history.state, "", step > 0 ? `#${step}` : location.pathname);
   }
@@ -162,7 +165,8 @@ function createReview(config, id, replay) {
   }
 
   /**
-   * One question at a time, so that scrubbing through a match asks only about where it stops.
+   * Fetches a position's heat map. Only one request is open at a time, so dragging through a match
+   * asks only about where it stops.
    * @param {number} index
    */
   async function askAdvice(index) {

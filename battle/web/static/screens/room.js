@@ -29,7 +29,8 @@ import { createRoomView } from "./room-view.js";
  */
 
 /**
- * By room, so that neither watching instead nor reconnecting asks again.
+ * The passwords typed so far, by room, so that switching to watching or reconnecting does not ask
+ * again.
  * @type {Map<string, string>}
  */
 const passwords = new Map();
@@ -93,7 +94,7 @@ function enterRoom({ config, argument: code, signal }, way) {
     else askForName();
   }
 
-  /** Only once the room is known to be there. */
+  /** Asks for a name, but only after checking that the room exists. */
   async function askForName() {
     const { error } = await request({ peekRoom: { code } });
     if (signal.aborted) return;
@@ -161,7 +162,7 @@ function enterRoom({ config, argument: code, signal }, way) {
   on("room", receive, signal);
   on("left", leave, signal);
   signal.addEventListener("abort", depart);
-  // Once the screen is on the page, where it can take the focus.
+  // This waits until the screen is on the page, where it can take the focus.
   queueMicrotask(() => whenOnline(arrive, signal));
   return element;
 }

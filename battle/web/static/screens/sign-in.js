@@ -9,7 +9,8 @@ import { codeInput } from "../widgets/code-input.js";
 import { notice } from "../widgets/notice.js";
 import { takePendingCode } from "./link.js";
 
-// The screen is drawn again after each refusal, so these two outlast it.
+// The screen is drawn again after each refusal, so these two are kept outside it, with what was
+// typed.
 const input = codeInput({ required: true });
 const advice = h(
   "p",
@@ -36,7 +37,7 @@ export function signInScreen({ code, message }) {
       h("div", { class: "actions" }, h("button", { class: "button primary" }, "Sign in")),
     ),
   );
-  // Once the screen is on the page, where it can take the focus.
+  // This waits until the screen is on the page, where it can take the focus.
   queueMicrotask(() => input.focus());
   return h("div", { class: "page" }, question);
 }

@@ -12,7 +12,7 @@ import { command, downloadMarks } from "./commands.js";
 const CHAT_REST_MS = 1500;
 
 /**
- * Gives the answer, or else shows the refusal.
+ * Sends a command and gives its answer. A refusal is shown, and gives undefined.
  * @param {string} name
  * @param {object} [fields]
  */

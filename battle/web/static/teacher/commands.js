@@ -24,7 +24,7 @@ import { api, download } from "../core/api.js";
  */
 
 /**
- * @param {string} name One of battle/admin/requests.py.
+ * @param {string} name The name of a class in battle/admin/requests.py.
  * @param {object} [fields]
  */
 export function command(name, fields) {

@@ -16,9 +16,10 @@ import { createTable } from "./table.js";
 /** @import { Lesson } from "./commands.js" */
 
 const REST_MS = 1000;
-// A longer table is asked for less often, so that it costs the server no more than this many rows.
+// A longer table is fetched less often, so that the server sends at most this many rows for each
+// rest.
 const ROWS_PER_REST = 600;
-// As MAX_TEXT_LENGTH in battle/admin/console.py.
+// This must match MAX_TEXT_LENGTH in battle/admin/console.py.
 const MAX_ANNOUNCEMENT_LENGTH = 300;
 const REFUSING = ["unauthorized", "forbidden"];
 
@@ -31,7 +32,7 @@ export function teacherScreen(visit) {
 
 /**
  * @param {import("../main.js").Visit} visit
- * @param {boolean} linkFailed Which matters only if this device is no teacher's already.
+ * @param {boolean} linkFailed Whether a link has just failed, to say so if the page is refused.
  */
 function lessonScreen({ config, signal }, linkFailed) {
   setTitle("Teacher");

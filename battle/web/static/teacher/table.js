@@ -64,7 +64,7 @@ export function createTable(actions) {
       rows.set(person.id, { row, shown });
     }
     for (const [id, { row }] of before) if (!rows.has(id)) row.remove();
-    // A row that is moved loses the focus, so only those out of place are.
+    // Moving a row takes the focus from it, so only rows that are out of place are moved.
     [...rows.values()].forEach(({ row }, index) => {
       if (body.children[index] !== row) body.insertBefore(row, body.children[index] ?? null);
     });
@@ -159,7 +159,7 @@ function doingOf({ id, kind, at, doing, how }) {
 }
 
 /**
- * Without case or accents, so that "zoe" finds Zoë.
+ * The text without case or accents, so that "zoe" finds Zoë.
  * @param {string} text
  */
 function plain(text) {

@@ -2,7 +2,7 @@ import { h } from "../core/dom.js";
 import { urlOf } from "../core/router.js";
 
 /**
- * From a past match to the tournament that it was a game of.
+ * A link from a past match to the tournament that it was a game of.
  * @param {import("./protocol.js").Fixture} fixture
  */
 export function fixtureLink({ tournament, title, round }) {

@@ -38,7 +38,8 @@ export function isOnScreen(id) {
 }
 
 /**
- * From a game to the standings. A projector that went to watch it goes back to being one.
+ * Goes from a game to the standings. A projector that went to watch the game returns to its own
+ * view.
  * @param {import("../core/protocol.js").Room} room
  */
 export function backToStandings({ fixture, you }) {
@@ -46,7 +47,7 @@ export function backToStandings({ fixture, you }) {
   navigate(`${way}/${fixture?.tournament}`, { replace: true });
 }
 
-/** The unfinished one that the player is in, or organises. */
+/** The unfinished tournament that the player is in or organises, if any. */
 export function ownTournament() {
   const { tournament } = session;
   return tournament && !isOver(tournament) && (tournament.yours || isIn(tournament))

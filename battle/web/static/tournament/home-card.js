@@ -2,7 +2,7 @@ import { art, button, card, h } from "../core/dom.js";
 import { navigate } from "../core/router.js";
 import { createOwnList } from "./own-list.js";
 
-// The profile has the rest.
+// The card lists this many of the player's tournaments, and the profile has the rest.
 const LISTED = 3;
 
 /**

@@ -2,7 +2,8 @@
 
 // A name of up to this many characters is never cut.
 const WHOLE_LENGTH = 20;
-// In the order in which they go. tournament_standings.css has a rule for each.
+// What is given up to make room for names, first to last. tournament_standings.css has a rule for
+// each.
 const SACRIFICES = ["ratings", "remarks", "marks", "tie-breaks", "size", "flags", "one-line"];
 
 /**
@@ -26,8 +27,8 @@ export function putNamesFirst(pane, signal) {
       if (fitsWithout(given)) break;
       given.push(sacrifice);
     }
-    // The last to go may have made room enough for some of the others to come back.
-    // Names that may wrap always seem to fit, so then nothing does.
+    // The last thing given up may have made room for earlier ones to come back. Once names may wrap
+    // they always seem to fit, so then nothing is brought back.
     const spare = given.includes("one-line") ? [] : given.slice(0, -1).reverse();
     for (const sacrifice of spare) {
       const rest = given.filter((each) => each !== sacrifice);

@@ -11,9 +11,9 @@ import { ordinal } from "./words.js";
 /** @import { OwnTournament } from "./protocol.js" */
 
 /**
- * It comes with the profile, which the player's record on the same screen asks for.
+ * Lists the tournaments in the profile, which the record card on the same screen fetches.
  * @param {AbortSignal} signal
- * @param {number} length Those that are over are left out beyond this.
+ * @param {number} length Past this many, only unfinished tournaments are listed.
  */
 export function createOwnList(signal, length = Infinity) {
   const list = h("ul", { class: "own-tournaments", "aria-label": "Your tournaments" });

@@ -140,7 +140,7 @@ export function createPage(config, first, onProjector, signal) {
 }
 
 /**
- * When this changes, the buttons have moved.
+ * A key that changes whenever the page's buttons move, so that presses can be held.
  * @param {Tournament} tournament
  */
 function arrangement(tournament) {

@@ -20,7 +20,8 @@ export function startTournamentReminders() {
   let lastHeard;
   let takeDown = () => {};
 
-  // Only once for each game, so that its player can look at the standings in the middle of it.
+  // This happens only once for each game, so that its player can look at the standings in the
+  // middle of it.
   function takeToGame() {
     const [before, room] = [lastRoom, ownRoom()];
     lastRoom = room;
@@ -56,7 +57,7 @@ export function startTournamentReminders() {
   on("tournament", tellOfEnd);
 }
 
-/** For the ribbon, while the player is in a tournament and looks at something else. */
+/** The ribbon's text and link, while the player is in a tournament and looks at another screen. */
 export function tournamentReminder() {
   const tournament = ownTournament();
   if (!tournament || !isIn(tournament) || isOnScreen(tournament.id) || isInGame()) return null;
@@ -73,7 +74,7 @@ export function tournamentReminder() {
   return { path, text: `${text}${busy ? ": end this match soon, or lose that one" : ""}.` };
 }
 
-/** For the tab's title, between a round's pairing and its start. */
+/** The text for the tab's title, between a round's pairing and its start. */
 export function tournamentAttention() {
   const game = nextGame();
   return game ? `You play next, in round ${game.round}` : "";

@@ -37,7 +37,7 @@ export function projectorRows(players) {
 }
 
 /**
- * Those who have joined one that has yet to start.
+ * The list of those who have joined a tournament that has yet to start.
  * @param {Tournament} tournament
  * @param {Remover} remove
  */

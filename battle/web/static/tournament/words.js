@@ -30,7 +30,7 @@ export function ordinal(rank) {
 }
 
 /**
- * "2½". A tie-break can come to a quarter.
+ * Points with a fraction, such as "2½". A tie-break can come to a quarter.
  * @param {number} points
  */
 export function score(points) {
@@ -53,7 +53,7 @@ export function progress({ phase, round, rounds }) {
 }
 
 /**
- * For anybody, such as a hall in front of a projector.
+ * Where the tournament stands, for anybody, such as a hall in front of a projector.
  * @param {Tournament} tournament
  */
 export function situation(tournament) {
@@ -88,7 +88,7 @@ function awaited({ standings }) {
 }
 
 /**
- * The same for its reader: what has happened to them, and what will.
+ * Where the tournament stands for its reader: what has happened to them, and what will.
  * @param {Tournament} tournament
  */
 export function ownSituation(tournament) {

@@ -6,7 +6,7 @@ import { holdPresses } from "../core/presses.js";
 export const bulletins = h("div", { role: "status", "aria-label": "News" });
 
 /**
- * The latest shows, and the others wait beneath it.
+ * The bulletins that are up. Only the latest is shown, until it is dismissed.
  * @type {HTMLElement[]}
  */
 let posted = [];
@@ -37,7 +37,7 @@ export function postBulletin(text, from) {
 
 /**
  * Gives a function to call with what is true now, or with "". Each text is posted once.
- * @param {AbortSignal} signal Takes down the last.
+ * @param {AbortSignal} signal Takes the warning down when it is aborted.
  */
 export function createWarning(signal) {
   let current = "";

@@ -5,7 +5,7 @@ import { on } from "../core/session.js";
 // The page has one chat box at a time, so one notice serves them all.
 const notice = h("p", { class: "muted", hidden: true }, "A teacher can read this chat.");
 
-/** If the server does not answer, the next connection asks again. */
+/** Asks whether there is a teacher. If the server does not answer, reconnecting asks again. */
 function check() {
   publicApi("config").then(
     ({ teachersReadChat }) => {
@@ -17,7 +17,7 @@ function check() {
 
 on("stale", () => notice.isConnected && check());
 
-/** Says so while the server has a teacher. One may be added while the room is open. */
+/** A notice that teachers can read the chat, shown while the server has one, even a new one. */
 export function chatNotice() {
   check();
   return notice;

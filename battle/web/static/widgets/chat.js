@@ -29,7 +29,8 @@ export function createChat(maxLength, send) {
   );
 
   /**
-   * A line that is back in the box since the connection dropped, and may yet prove delivered.
+   * A line that was put back in the box because the connection dropped. If it turns out to have
+   * been delivered, it is taken out again.
    * @type {{ text: string, timesSaid: number } | undefined}
    */
   let doubtful;

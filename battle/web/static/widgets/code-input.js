@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 
-/** For a room's, a tournament's or a device's code. */
+/** A text field for the code of a room, a tournament or a device. */
 export function codeInput({ required = false } = {}) {
   return h("input", {
     class: "code",

@@ -12,7 +12,8 @@ import { dataTable } from "./data-table.js";
 /** @typedef {{ name: string } & Record<string, number>} Entry */
 
 const COOP = "coop";
-// Often enough to follow a lesson, and seldom enough for a school behind one address.
+// The table refreshes often enough to follow a lesson, but seldom enough for the rate limit of a
+// school behind one address.
 const REFRESH_MS = 20_000;
 
 /**
@@ -125,7 +126,8 @@ export function createLeaderboards({ matchesToRank }, signal) {
 }
 
 /**
- * The choice is kept in the address, as `?season=NAME`. It is hidden until there is one to make.
+ * The choice of season, kept in the address as `?season=NAME`. It is hidden until a season has
+ * ended.
  * @param {() => void} onChange
  */
 function createSeasonField(onChange) {
@@ -152,7 +154,10 @@ function createSeasonField(onChange) {
     select.value = chosen;
   }
 
-  /** A link may have picked some up from its sentence. Tells whether there was any. */
+  /**
+   * Drops punctuation that a link picked up from the end of its sentence, and tells whether there
+   * was any.
+   */
   function dropPunctuation() {
     const before = chosen;
     if (!isKnown) chosen = chosen.replace(/\p{P}+$/u, "");

@@ -43,7 +43,8 @@ export function createRatings({ matchesToRank }, signal) {
 }
 
 /**
- * One step across for each match: on a time axis, an evening's games would all overlap.
+ * The rating's chart, with one step across for each match. On a time axis, an evening's games would
+ * all overlap.
  * @param {GameRating["history"]} history
  */
 function chart(history) {

@@ -44,7 +44,7 @@ export function createRoomList(signal, go) {
     setTimeout(closeGaps, CLOSED_ROW_MS);
   }
 
-  /** All at once, so that a busy list holds presses for only a small part of the time. */
+  /** Removes all closed rows at once, so that a busy list seldom has to hold presses. */
   function closeGaps() {
     closingGaps = false;
     removeClosed([...rows]);

@@ -4,7 +4,7 @@ import { lookUp } from "../games/registry.js";
 
 /**
  * @param {import("../core/protocol.js").Config} config
- * @param {string} name A rule set's.
+ * @param {string} name The name of a rule set.
  * @param {"h2" | "h3"} heading
  */
 export function rulesCard(config, name, heading = "h2") {

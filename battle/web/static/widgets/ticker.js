@@ -1,6 +1,6 @@
 import { fill, h } from "../core/dom.js";
 
-// The most that are kept. The style sheet shows as many as fit.
+// This many lines are kept, and the style sheet shows as many of them as fit.
 const LINES = 8;
 
 /** The end of a log, for where the log itself is out of sight. */

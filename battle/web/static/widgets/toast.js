@@ -16,7 +16,7 @@ export function toast(text, variant = "") {
   setTimeout(() => note.remove(), SHOWN_MS);
 }
 
-/** Things have moved on, so its reason may no longer hold. */
+/** Removes any refusal that is showing. Call it once the refusal's reason may no longer hold. */
 export function withdrawRefusal() {
   toasts.querySelector(":not(.aside)")?.remove();
 }

@@ -117,7 +117,9 @@ export function createDeployment(scene, controls) {
     else report(tried);
   }
 
-  /** The server deploys a whole draft if time runs out. */
+  /**
+   * Sends the fleet as it stands, which the server deploys if it is complete when time runs out.
+   */
   function sendDraft() {
     const fleet = editor.fleet();
     drafted = JSON.stringify(fleet);
@@ -241,12 +243,13 @@ export function createDeployment(scene, controls) {
   function shortcut({ target, key, code, ctrlKey, metaKey, altKey }) {
     const typing = target instanceof Element && target.closest("input, dialog");
     if (typing || ctrlKey || metaKey || altKey) return;
-    // A layout with no Latin letters has no R, so there it is the key in R's place.
+    // A keyboard layout with no Latin letters has no R, so there the key in R's place rotates.
     if (/^[a-z]$/i.test(key) ? key.toLowerCase() === "r" : code === "KeyR") rotate();
     else if (key === "Escape") rearrange(editor.draft, "");
   }
 
-  // On the document, so that R works wherever the focus is while the mouse holds a ship.
+  // This listens on the document, so that R works wherever the focus is while the mouse holds a
+  // ship.
   document.addEventListener("keydown", shortcut, { signal });
   editor.followOtherTabs(render, signal);
   on("online", () => drafted && sendDraft(), signal);

@@ -21,7 +21,7 @@ export function createDock(editor, onPick) {
     element: h("div", { class: "dock-ships" }, ...buttons),
 
     /**
-     * Gives -1 for a press elsewhere.
+     * The index of the docked ship under a press, or -1 if it is elsewhere.
      * @param {PointerEvent} press
      */
     shipUnder: ({ target }) =>

@@ -22,7 +22,7 @@ export function savedDraft(matchId) {
 export class FleetEditor {
   /** @type {number | null} The ship in hand. If it is placed, it keeps that place until it has another. */
   held = null;
-  /** Whether the player has chosen that ship, which otherwise only came to hand as the next. */
+  /** True if the player picked the ship in hand, and false if it is only the next in the dock. */
   chosen = false;
   /** @type {Square | null} */
   pointer = null;

@@ -46,7 +46,7 @@ export function createGeometry({ size, ships = [], mayTouch }, contents) {
   }
 
   /**
-   * Why a ship cannot lie there, to follow its name; "" if it can.
+   * Why a ship cannot lie there, as words that follow its name, or "" if it can.
    * @param {Draft} draft
    * @param {number} ship
    * @param {Placement} placement
@@ -92,7 +92,7 @@ export function createGeometry({ size, ships = [], mayTouch }, contents) {
   }
 
   /**
-   * "B3 to B7"
+   * The squares that a ship covers, in words: "B3 to B7".
    * @param {number} ship
    * @param {Placement} placement
    */

@@ -8,7 +8,7 @@ import { locate, viewOf } from "./sea.js";
 /** @import { Scene } from "../game.js" */
 
 /**
- * Follows the name of a player whose time to deploy ran out.
+ * What happened to a player whose time to deploy ran out, as words that follow their name.
  * @param {Scene} scene
  * @param {number} seat
  */
