@@ -10,7 +10,7 @@ import { counted, figure } from "../core/words.js";
 import { playerFlag } from "../widgets/flags.js";
 import { createGrid } from "../widgets/grid.js";
 import { logLine } from "../widgets/move-log.js";
-import { qrCode } from "../widgets/qr-code.js";
+import { qrPicture } from "../widgets/qr-code.js";
 import { LOOKS } from "./coop.js";
 
 /**
@@ -98,7 +98,6 @@ export function coopProjectorScreen({ signal }) {
     if (isLocalOnly && networkHost) page.hostname = networkHost;
     if (joinAt === page.href) return;
     joinAt = page.href;
-    const picture = h("div", { class: "picture" });
     const only = isLocalOnly && !networkHost ? " on this computer only" : "";
     /** @type {(how: string, address: string) => HTMLElement} */
     const way = (how, address) => h("p", {}, h("small", {}, how), h("b", {}, address));
@@ -108,12 +107,7 @@ export function coopProjectorScreen({ signal }) {
       way(`In a browser${only}`, page.href.replace(/^http:\/\/|\/$/g, "")),
       coopPort ? way("With a client", `${page.hostname}:${coopPort}`) : null,
     );
-    fill(ways, addresses, picture);
-    // If the QR code fails to load, the address is enough.
-    api(`qr?${new URLSearchParams({ page: `${page.href}coop` })}`).then(
-      ({ qr }) => picture.append(qrCode(qr, "The address as a QR code")),
-      () => picture.remove(),
-    );
+    fill(ways, addresses, qrPicture(`${page.href}coop`, "The address as a QR code"));
   }
 
   async function refresh() {

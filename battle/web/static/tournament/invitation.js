@@ -1,7 +1,6 @@
-import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { isLocalOnly, urlOf } from "../core/router.js";
-import { qrCode } from "../widgets/qr-code.js";
+import { qrPicture } from "../widgets/qr-code.js";
 import { shareLink } from "../widgets/share.js";
 
 /**
@@ -10,12 +9,6 @@ import { shareLink } from "../widgets/share.js";
  */
 export function invitation({ id, openTo, joinable }) {
   const page = urlOf(`tournament/${id}`);
-  const picture = h("div", { class: "picture" });
-  // If the QR code fails to load, the link and the code are enough.
-  api(`qr?${new URLSearchParams({ page })}`).then(
-    ({ qr }) => picture.append(qrCode(qr, "The link as a QR code")),
-    () => picture.remove(),
-  );
   const site = isLocalOnly
     ? "this computer’s network address"
     : urlOf("").replace(/^https?:\/\/|\/$/g, "");
@@ -25,7 +18,7 @@ export function invitation({ id, openTo, joinable }) {
     { class: "ways-in" },
     shareLink(isLocalOnly ? "This link works only here" : "Send this link", page),
     h("p", {}, "At ", h("b", {}, site), ", enter the room code ", h("strong", {}, id)),
-    picture,
+    qrPicture(page, "The link as a QR code"),
     openTo !== "people" && joinable && h("p", { class: "by-bot" }, "A bot joins with ", command),
   );
 }

@@ -1,4 +1,20 @@
-import { svg } from "../core/dom.js";
+import { api } from "../core/api.js";
+import { h, svg } from "../core/dom.js";
+
+/**
+ * A box that fills with a page's QR code. If that fails to load, the box removes itself, since the
+ * address is always shown beside it.
+ * @param {string} page
+ * @param {string} label
+ */
+export function qrPicture(page, label) {
+  const picture = h("div", { class: "picture" });
+  api(`qr?${new URLSearchParams({ page })}`).then(
+    ({ qr }) => picture.append(qrCode(qr, label)),
+    () => picture.remove(),
+  );
+  return picture;
+}
 
 /**
  * @param {string[]} rows With "#" for a dark module.
