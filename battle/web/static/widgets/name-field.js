@@ -8,10 +8,6 @@ export function isIntroduced() {
   return Boolean(recall("introduced"));
 }
 
-export function markIntroduced() {
-  remember("introduced", "yes");
-}
-
 /** @param {AbortSignal} signal */
 export function createNameField(signal) {
   let edited = false;
@@ -57,7 +53,7 @@ export function createNameField(signal) {
     /** Saves what was typed, and tells whether the server took it. */
     async confirm() {
       const accepted = await save();
-      if (accepted) markIntroduced();
+      if (accepted) remember("introduced", "yes");
       else input.focus();
       return accepted;
     },
