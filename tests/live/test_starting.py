@@ -13,6 +13,7 @@ import pytest
 from tests.coop.server.speaker import kinds
 from tests.live.daemon import BIN, TWISTD, Daemon, clean_environment, reserved_port
 from tests.live.tcp_player import TcpPlayer
+from tests.live.websocket import player
 
 UNITS = Path(__file__).parents[2] / "systemd"
 ANY_PORT = "--listen=tcp:0:interface=127.0.0.1"
@@ -49,6 +50,17 @@ def needs(program):
 )
 def test_a_bad_option_stops_the_start(tmp_path, option, cause):
     assert cause in refused_start(tmp_path, option)
+
+
+def test_it_runs_on_the_pure_python_wheel_of_websockets(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nsys.modules['websockets.speedups'] = None\nprint('No speedups')\n"
+    )
+    with Daemon(tmp_path / "data", env={"PYTHONPATH": str(tmp_path)}) as daemon:
+        ann = player(daemon.ports["web"], "ann")
+        ann.hang_up()
+    assert "No speedups" in daemon.log
+    assert ann.latest("welcome")["name"] == "ann"
 
 
 def test_a_taken_port_or_data_directory_stops_the_start(start_daemon, tmp_path):
