@@ -5,11 +5,11 @@ from contextlib import suppress
 from ipaddress import ip_network
 
 from battle.admin import orders as o
-from battle.admin.people import Person
+from battle.admin.people import Person, students_other_than
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.lookalikes import imitation_keys
-from battle.common.names import name_key, normal_name
+from battle.common.names import caseless_key, name_key, normal_name
 from battle.common.refusal import Refusal
 from battle.database.moderation import Ban
 from battle.database.store import Store
@@ -54,11 +54,15 @@ class BanList:
         keys = {name := name_key(normal_name(who))}
         with suppress(Refusal):
             keys.add(_network(name))
-        alike = imitation_keys(name)
+        alike, others = imitation_keys(name), await students_other_than(name, self._store)
+
+        def is_like(label: str) -> bool:
+            return bool(alike & imitation_keys(label)) and caseless_key(label) not in others
+
         bans = [
             ban
             for ban in await self.in_force()
-            if ban.target in keys or (ban.kind != "address" and alike & imitation_keys(ban.label))
+            if ban.target in keys or (ban.kind != "address" and is_like(ban.label))
         ]
         if not bans:
             raise Refusal("not_found", f"There is no ban on {name}. `bans` lists them all.")

@@ -72,7 +72,7 @@ class Node:
                 self._presence.dismiss(ids, Refusal("kicked", message))
             case o.ReadBans():
                 self.gate.bans.replace(await self.store.read(self.store.moderation.bans))
-                return self._presence.enforce(self.gate.bans)
+                return self._presence.enforce(self.gate.bans, self.gate.roster)
             case o.ReadRoster():
                 return await self._read_roster()
             case o.RenamePlayer(player):

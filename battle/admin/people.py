@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from battle.admin import orders as o
 from battle.common.dates import iso_date
 from battle.common.lookalikes import imitation_keys
-from battle.common.names import normal_name
+from battle.common.names import caseless_key, normal_name
 from battle.common.refusal import Refusal
 from battle.database.moderation import NameChange
 from battle.database.store import Store
@@ -87,14 +87,16 @@ class People:
     async def to_ban(self, who: str) -> list[Person]:
         """Whom a ban on `who` covers: browser players, and the name as a Person with no `player`.
 
-        A ban by name covers everybody whose name looks like it. A ban by id covers that player's
-        name too, unless somebody else has one like it.
+        A ban by name covers everybody whose name looks like it, except other students. A ban by id
+        covers that player's name too, unless somebody else has one like it.
         """
         who, only_coop = await self._without_connection_id(normal_name(who))
         if only_coop:
             return [Person(who, None)]
         player, name = await self._one_player(who) or (None, who)
+        spared = await students_other_than(name, self._store)
         alike = await self._store.read(self._players_like, name)
+        alike = [each for each in alike if caseless_key(each.name) not in spared]
         if player == who and any(each.player != player for each in alike):
             return [Person(name, player)]
         return [*alike, Person(name, None)]
@@ -179,6 +181,12 @@ class People:
             entry = {"id": COOP_PREFIX + coop_name, "name": coop_name, "about": "the co-op entry"}
             candidates.insert(0, entry)
         return candidates
+
+
+async def students_other_than(name: str, store: Store) -> set[str]:
+    """The `caseless_key` of each other student's name. Ian and Lan look alike, but are two."""
+    roster = await store.read(store.accounts.students.roster)
+    return {caseless_key(each.name) for each in roster.students} - {caseless_key(name)}
 
 
 def _connected(connection: Plain) -> Plain:

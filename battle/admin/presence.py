@@ -101,13 +101,14 @@ class Presence:
             if self._id(each) in ids:
                 each.dismiss(refusal)
 
-    def enforce(self, bans: Bans) -> int:
+    def enforce(self, bans: Bans, roster: Roster) -> int:
         dismissed = 0
         for each in self:
+            player = each.player_id or ""
             try:
                 bans.check_address(each.peer.host)
-                bans.check_player(each.player_id or "")
-                bans.check_name(_coop_name(each))
+                bans.check_player(player)
+                bans.check_name(_coop_name(each), chosen=not roster.is_student(player))
             except Refusal as refusal:
                 each.dismiss(Refusal("banned", refusal.message))
                 dismissed += 1

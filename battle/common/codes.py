@@ -27,6 +27,16 @@ def could_be_student_code(typed: str | bytes) -> bool:
     return len(code) == STUDENT_CODE_LENGTH and set(code) <= set(ALPHABET)
 
 
+def resembles_student_code(typed: str | bytes) -> bool:
+    """Whether this is likelier a code, perhaps with a slip in it, than somebody's name."""
+    if not isinstance(typed, str):
+        return False
+    code = clean_code(typed)
+    slips = abs(len(code) - STUDENT_CODE_LENGTH) + sum(each not in ALPHABET for each in code)
+    # Jake Redmayne has twelve letters of the alphabet, so letters alone are not enough.
+    return slips <= 1 and (typed.count("-") >= 2 or not code.isalpha())
+
+
 def with_dashes(code: str) -> str:
     """Split a code into groups of four, which are easier to copy."""
     return "-".join(code[start : start + 4] for start in range(0, len(code), 4))

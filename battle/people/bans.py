@@ -7,6 +7,7 @@ from ipaddress import ip_address, ip_network
 from battle.common.clock import WallTime
 from battle.common.dates import iso_date
 from battle.common.lookalikes import imitation_keys
+from battle.common.names import caseless_key
 from battle.common.refusal import Refusal
 from battle.database.moderation import Ban, BanKind
 from battle.database.students import BOT_SUFFIX
@@ -35,10 +36,15 @@ class Bans:
         for each in (player, player.removesuffix(BOT_SUFFIX)):
             self._check("player", each, "banned", "you")
 
-    def check_name(self, name: str) -> None:
-        """A ban holds in any letter case, and against look-alike letters."""
+    def check_name(self, name: str, *, chosen: bool = True) -> None:
+        """A ban holds in any letter case, and against look-alike letters in a `chosen` name.
+
+        A student's name comes from the roster, so Lan is not imitating a banned Ian.
+        """
         for key in imitation_keys(name) if self._bans else ():
-            self._check("name", key, "banned_name", "that name")
+            for ban in self._bans.get(("name", key), ()):
+                if chosen or caseless_key(ban.target) == caseless_key(name):
+                    self._enforce(ban, "banned_name", "that name")
 
     def check_address(self, host: str | None) -> None:
         if not (self._sizes and host):
@@ -54,6 +60,9 @@ class Bans:
 
     def _check(self, kind: BanKind, target: str, code: str, whom: str) -> None:
         for ban in self._bans.get((kind, target), ()):
-            if ban.holds(self._wall_time()):
-                until = "" if ban.until is None else f" until {iso_date(int(ban.until))}"
-                raise Refusal(code, f"{BANNED} {whom}{until}. {ban.reason}".strip())
+            self._enforce(ban, code, whom)
+
+    def _enforce(self, ban: Ban, code: str, whom: str) -> None:
+        if ban.holds(self._wall_time()):
+            until = "" if ban.until is None else f" until {iso_date(int(ban.until))}"
+            raise Refusal(code, f"{BANNED} {whom}{until}. {ban.reason}".strip())

@@ -92,8 +92,7 @@ class Players:
         checked.
         """
         name = clean_name(typed)
-        if self._gate.roster.owner_of(name):
-            raise Refusal("bad_name", "That is a student's code, which nobody else must see.")
+        self._gate.roster.check_no_code_in(name)
         check_not_reserved(name)
         self._gate.bans.check_name(name)
         return name

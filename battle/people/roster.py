@@ -1,6 +1,6 @@
 """Who may play while a roster closes the server. Each process has one copy, in memory."""
 
-from battle.common.codes import clean_code, hash_of
+from battle.common.codes import clean_code, hash_of, resembles_student_code
 from battle.common.names import MAX_NAME_LENGTH
 from battle.common.refusal import Refusal
 from battle.database.students import BOT_SUFFIX, SavedRoster, SavedStudent
@@ -68,6 +68,15 @@ class Roster:
     def check_player(self, player: str | None) -> None:
         if not self.admits(player):
             raise closed_to_strangers()
+
+    def check_no_code_in(self, name: str | bytes) -> None:
+        """Refuse a name that would show everybody a student's code, or all but a letter of one."""
+        if self.has_codes and (self.owner_of(name) or resembles_student_code(name)):
+            raise Refusal(
+                "bad_name",
+                "That looks like a student's code, so it cannot be a name. "
+                "If you are signing in with it, check it for a typo.",
+            )
 
     def owner_of(self, typed: str | bytes) -> SavedStudent | None:
         """The student whose code this is, in any case and with or without its dashes."""

@@ -69,6 +69,15 @@ class SigningInTests(RosterTestCase):
             self.assertIn("type the code that your teacher gave you", client.name(typed).message)
         self.assertEqual(kinds([client.name(self.bob)]), ["GREETING"])
 
+    def test_a_student_who_gets_their_code_right_at_last_is_not_shown_as_stuck(self):
+        client = self.rig.connect()
+        client.name("Bob Ray")
+        client.name(self.bob)
+        socket = self.signed_in(name="Bob Ray")
+        socket.send(hello={"name": self.bob})
+        here = self.admin(r.Who())["connections"]
+        self.assertEqual([each["lastError"] for each in here if each["name"]], ["", ""])
+
     def test_guessing_is_slow_and_locks_nobody_out(self):
         for _ in range(WRONG_CODES_PER_ADDRESS[0]):
             self.greeting(WRONG)
@@ -124,6 +133,22 @@ class SigningInTests(RosterTestCase):
         self.assertEqual(
             self.signed_in(code=self.ann, bot=True).heard[0]["error"]["code"], "banned"
         )
+
+    def test_a_ban_and_its_lifting_spare_a_classmate_whose_name_looks_alike(self):
+        loaded = self.admin(roster("Ian\nLan", may_shut_out=True))
+        ian, lan = (each["code"] for each in loaded["students"])
+        playing = self.rig.playing(lan)
+        for typed in ("Ian", "ian", "coop:Ian"):
+            self.admin(r.AddBan(typed))
+            self.assertIn("banned", self.greeting(ian))
+            self.assertIn("Lan!", self.greeting(lan))
+            self.admin(r.Unban("Ian"))
+        self.assertFalse(playing.closed)
+        for name in ("Ian", "Lan"):
+            self.admin(r.AddBan(name))
+        self.admin(r.Unban("Ian"))
+        self.assertIn("Ian!", self.greeting(ian))
+        self.assertIn("banned", self.greeting(lan))
 
     def test_a_students_bot_is_a_player_of_its_own_that_follows_the_student(self):
         bot = self.signed_in(name=self.bob, bot=True)
@@ -196,6 +221,14 @@ class ChangingTests(RosterTestCase):
         self.assertEqual(
             [each["code"] for each in self.admin(roster(CLASS))["students"]], [None] * 2
         )
+
+    def test_on_a_server_opened_again_a_mistyped_code_is_no_name_either(self):
+        self.admin(r.OpenServer())
+        for typed in (self.ann[:-1], f"Z{self.ann[1:]}", f"{self.ann}A", "fhxytdthg3hf"):
+            self.assertIn("check it for a typo", self.greeting(typed))
+            self.assertEqual(self.web.open().refusal(hello={"name": typed}), "bad_name")
+        for name in ("Jake Redmayne", "Mary-Jane Kent", "Anne-Lise-Rose", "player 12345678"):
+            self.assertIn(f"{name}!", self.greeting(name))
 
     def test_the_operator_cannot_give_two_students_one_name(self):
         self.assertEqual(self.refused(r.RenamePerson("Ann Lee", "bob ray")).code, "bad_name")

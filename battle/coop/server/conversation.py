@@ -167,6 +167,9 @@ class Conversation:
         except Refusal as refusal:
             self._name_refusal = refusal.message
             raise
+        if self._name_refusal:
+            # They have put it right, so the teacher's page must not show them as stuck.
+            self.last_error = ""
         self._connection.logged_in(self.name)
         self._lettered = request.square == ASK_FOR_PUSHES
         self._pushes |= self._lettered

@@ -105,6 +105,7 @@ class CoopHost:
             self.guesses.note_wrong(address)
         roster.check_player(student and student.player)
         if student is None:
+            roster.check_no_code_in(typed)
             return typed, ""
         self.gate.bans.check_player(student.player)
         return student.name, student.player
@@ -112,7 +113,7 @@ class CoopHost:
     def log_in(self, given_name: str | bytes, address: str | None, player: str = "") -> str:
         """Count a login from `address`, an `address_key`, and return the name as it is counted."""
         name = self.leaderboard.spelling_of(given_name)
-        self.gate.bans.check_name(name)
+        self.gate.bans.check_name(name, chosen=not self.gate.roster.is_student(player))
         is_new = self.leaderboard.standings.find(name) is None
         if is_new and address and not self.gate.roster.is_student(player):
             too_many = Refusal(

@@ -22,7 +22,7 @@ from battle.wire.client_messages import as_plain
 from battle.wire.envelopes import Envelope, Plain
 from battle.wire.generated import rooms_pb2 as pb
 
-_REVOKED = Refusal("revoked", "This device has been signed out, from your list of devices.")
+_REVOKED = Refusal("revoked", "This device has been signed out.")
 _REPLACED = Refusal("replaced", "This device has signed in as another player.")
 _GONE = Refusal("revoked", "This device has been signed out, or its player removed.")
 

@@ -147,5 +147,7 @@ class Session:
         if not self.closed:
             lobby.check_may_connect(player.id)
             self._requests = Requests(lobby, player, self.outbox, self._address)
+            # A refused name or code is put right by now, and is no longer their trouble.
+            self.outbox.last_error = ""
             self._peer.greeted(player.name)
             await self._requests.welcome(token, hello)
