@@ -29,6 +29,8 @@ COMMIT_SPACING_SECONDS = 0.01
 # After this long, waiting for another node's lock counts as a failure of the storage. A frozen node
 # loses its locks sooner than this.
 CONFLICT_SECONDS = 4
+# A commit that has taken this long is no longer an ordinary one.
+STALL_SECONDS = 1
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -101,6 +103,11 @@ class Store:
     def follow_health(self, follower: Callable[[], None]) -> None:
         """Call `follower` whenever `failing` changes."""
         self._health_followers.append(follower)
+
+    @property
+    def stalled(self) -> bool:
+        overdue = self._clock.seconds() - self._next_commit_at > STALL_SECONDS
+        return overdue and self._committing is not None
 
     def write(
         self,

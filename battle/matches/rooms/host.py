@@ -240,9 +240,18 @@ class RoomHost:
 
     def _tick(self) -> None:
         self._tick_at = None
+        if self._hosting.store.stalled and not self.room.unsaved:
+            # A player's hello, or a request that their move is queued behind, may be waiting too.
+            self.handle(c.Halt(True))
+            self._hosting.store.when_saved(self._resume)
+            return
         self.handle(c.Tick())
         if not self.room.closed:
             self._plan(self._hosting.clock.seconds())
+
+    def _resume(self) -> None:
+        if not self.stopped:
+            self.handle(c.Halt(self._hosting.store.failing))
 
     def _think(self) -> Deferred[Plain]:
         room, match = self.room, self.room.match

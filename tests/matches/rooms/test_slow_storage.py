@@ -54,3 +54,20 @@ class SlowCommitTests(RoomsTestCase):
         self.stall(100)
         self.assert_turn_lasts(20, ann)
         self.assertEqual(ann.match["result"]["reason"], "away")
+
+    def test_a_move_behind_a_request_that_waits_for_the_disk_is_in_time(self):
+        ann, bob = self.world.battle()
+        self.world.connect().post(hello={"name": "stranger"})
+        ann.post(getProfile={})
+        ann.post(move=ann.shot(*bob.own_squares(".")[0]))
+        self.stall(100)
+        self.assertIn("shot", ann.match["log"][2])
+        self.assert_turn_lasts(30, bob)
+
+    def test_a_player_whose_hello_waits_for_the_disk_is_back_in_time(self):
+        ann, bob = self.world.battle()
+        bob.hang_up()
+        self.world.connect().post(hello={"name": "stranger"})
+        self.world.connect().post(hello={"token": bob.token})
+        self.stall(100)
+        self.assertEqual(("result" in ann.match, ann.opponent["away"]), (False, False))
