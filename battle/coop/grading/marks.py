@@ -1,5 +1,6 @@
 """Verdicts as points, for a spreadsheet, for Gradescope and for other programs."""
 
+import csv
 import json
 import re
 from collections.abc import Iterator
@@ -18,11 +19,12 @@ Points = dict[int, float]
 ONE_EACH: Points = dict.fromkeys(TITLES, 1)
 
 _LARGEST_POINTS_FILE = 1 << 16
-# A requirement's number, any other cells, and last its points, with a decimal point or comma.
-_POINTS_LINE = re.compile(r"(\d{1,3})(?:\.0+)?[\s,;:=|](?:.*?[\s,;:=|])??(\d{1,4}(?:[.,]\d{1,2})?)")
-# A line that ends in two numbers is refused: we cannot tell which is meant, nor whether 5,2,5 has a
-# decimal comma.
-_TWO_NUMBERS = re.compile(r'([,;\t|])"?[\d.,]+"?\1"?[\d.,]+"?$')
+_LONGEST_LINE = 1000
+# The requirement's number, and the separator that follows it.
+_ROW_START = re.compile(r'"?(\d{1,2})(?:\.0*)?"? *([,;:=|\t ]|$)')
+_POINTS = re.compile(r"\d{1,4}(?:[.,]\d{1,2})?")
+_REMARK = re.compile(r'[\s,;|"]*($|#|total\b|sum\b)', re.IGNORECASE)
+_POINTS_FIRST = re.compile(r"\W*(points|marks|score)\W*[,;|\t]\W*(req|number)", re.IGNORECASE)
 
 
 def read_points(path: Path) -> Points:
@@ -61,18 +63,23 @@ def _listed(text: str) -> Iterator[tuple[str, int, float]]:
         lines = [(f"line {number}: ", line) for number, line in filled_lines(text)]
     has_begun = False
     for place, line in lines:
-        bare = re.sub("[\"']", "", line[:300]).strip(" \t,;|")
-        is_heading = place and not has_begun and not re.match(r"\d{1,2}([\s,;:=|.]|$)", bare)
-        if is_heading or not bare or re.match(r"#|total|sum\b", bare, re.IGNORECASE):
+        start = _ROW_START.match(line := line[:_LONGEST_LINE].lstrip(",;|\t "))
+        if _POINTS_FIRST.match(line):
+            raise Refusal("bad_points", f"{place}the requirement must come before its points.")
+        is_heading = place and not (start or has_begun)
+        if is_heading or _REMARK.match(line):
             continue
-        found = _POINTS_LINE.fullmatch(bare)
-        if not found or _TWO_NUMBERS.search(line.strip(" ,;")):
+        rest = [line[start.end() :]] if start else [""]
+        [cells] = csv.reader(rest, delimiter=(start and start[2]) or ",", skipinitialspace=True)
+        # Other cells may hold a title or a note. Of two numbers, we could not tell which is meant.
+        numbers = [cell.strip() for cell in cells if _POINTS.fullmatch(cell.strip())]
+        if not start or len(numbers) != 1:
             raise Refusal(
                 "bad_points",
                 f'{place}"{printable(line[:60])}" is not a requirement and its points, like 5,2.5.',
             )
         has_begun = True
-        yield place, int(found[1]), float(found[2].replace(",", "."))
+        yield place, int(start[1]), float(numbers[0].replace(",", "."))
 
 
 def _total(graded: Graded, points: Points, verdict: Verdict) -> float:

@@ -21,7 +21,7 @@ _LARGEST_PROTO = 1 << 18
 # Build tools unpack other people's protos into these.
 _NOT_THE_STUDENTS = {"build", "target", "node_modules", "site-packages"}
 
-_IGNORED = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"|\[[^\]\n]*\]""", re.DOTALL)
+_IGNORED = re.compile(r"""//[^\r\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"|\[[^\]\n]*\]""", re.DOTALL)
 _MEMBER = re.compile(r"(?:(\w+) )?(?:(?:[\w.]*\.)?(\w+) )?(\w+) = (\d+)")
 
 
@@ -30,7 +30,11 @@ def check_protos(folder: Path, files: list[tuple[Path, int]]) -> Finding | None:
     given = {"Request": request_pb2.DESCRIPTOR, "Response": response_pb2.DESCRIPTOR}
     compared = 0
     for path, size in sorted(files):
-        if path.suffix != ".proto" or not path.is_relative_to(folder) or size > _LARGEST_PROTO:
+        if (
+            path.suffix.lower() != ".proto"
+            or not path.is_relative_to(folder)
+            or size > _LARGEST_PROTO
+        ):
             continue
         name = path.relative_to(folder)
         if _NOT_THE_STUDENTS.intersection(name.parts) or name.name.startswith("._"):

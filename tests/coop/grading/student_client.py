@@ -139,7 +139,7 @@ name = read_line("Name: ")
 connection = socket.create_connection((sys.argv[1], int(sys.argv[2])))
 stream = connection.makefile("rb", buffering=0)
 if "deaf" not in SWITCHES:
-    threading.Thread(target=listen, daemon=True).start()
+    threading.Thread(target=listen, daemon="lingers" not in SWITCHES).start()
 print(ask(Request.NAME, name=name).message)
 while True:
     choice = read_line("1 leaders, 2 play, 3 quit: ")

@@ -37,6 +37,8 @@ CASES = {
     "shot=two lines,ignores exit=2,floods": ({11, 14}, set()),
     "shot=b0,crashes=in a game": ({11}, set()),
     "deaf,trusts the server": ({11, 13}, set()),
+    "crashes=at the menu,lingers": ({11}, set()),
+    "trusts the server": ({11}, set()),
     "spins": ({11}, set()),
 }
 

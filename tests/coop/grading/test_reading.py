@@ -29,7 +29,7 @@ def protos(folder, files):
 def test_a_proto_may_be_laid_out_and_saved_in_any_way(tmp_path):
     files = {
         "a.proto": REQUEST.replace(" = ", "=").replace("\n", "\r\n\t/* { */").encode("utf-16"),
-        "Response.proto": RESPONSE.replace("repeated Entry", "repeated\n operation.Entry"),
+        "Response.PROTO": RESPONSE.replace("d Entry", "d\n operation.Entry").replace("\n", "\r"),
         "other.proto": "message Ship { optional int32 size = 1; }",
         "build/request.proto": "",
     }
@@ -55,6 +55,7 @@ def test_a_changed_proto_is_named_with_its_change(tmp_path, old, new, detail):
     "text",
     [
         "5,2.5\n13,0\n",
+        "5,2.5,was 3\n13,0,\n",
         "Marks for 2026\r\n\r\nRequirement;Points\r\n5;2,5\r\n;\r\n13;0\r\nTotal;2,5\r\n",
         '"number","title","points"\n"5","One board, for 2 or more","2.50"\n13,Live updates,0\n',
         "# ours\n5 = 2.5\n13:\t0",
@@ -73,6 +74,7 @@ def test_points_as_people_write_them(tmp_path, text):
         ("5,1\n\n5,2", "line 3: requirement 5 is listed twice"),
         ("5,2,5", "line 1"),
         ("5;2;10", "line 1"),
+        ("points,requirement\n2,5", "must come before"),
         ("5,-1", "line 1"),
         ("4,1\n5,many", "line 2"),
         ("requirement,points", "no points"),

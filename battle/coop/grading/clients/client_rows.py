@@ -229,9 +229,11 @@ def _judge_ending(typist: Typist) -> Finding:
 async def _nonsense(client: ClientUnderTest, place: Where) -> Finding:
     typist = await client.reach(place)
     where = "at the menu" if place is Where.MENU else "in a game"
+    traces = []
     for line in _NONSENSE:
         await typist.type([line])
         await typist.settle()
+        traces += typist.stack_trace
         if typist.trouble:
             return failed(f'for "{line}" {where}, {typist.trouble}')
     # Type something valid too. Only an answer to that shows that the client is not about to crash.
@@ -241,8 +243,9 @@ async def _nonsense(client: ClientUnderTest, place: Where) -> Finding:
         await client.fire(typist)
     else:
         await typist.wait_for(lambda: typist.trouble)
-    if typist.trouble and not typist.sent:
-        return failed(f"after nonsense {where}, {typist.trouble}")
+    had_to_answer = place is Where.MENU and client.book.is_good(Check.MENU)
+    if not typist.sent and (typist.trouble or had_to_answer or (traces and client.spelling)):
+        return failed(f"after nonsense {where}, {typist.trouble or 'it takes no more input'}")
     if client.book.is_good(Check.MENU) and client.book.is_good(Check.SHOWS_LEADERS):
         client.place = place
     return passed("nonsense does not crash it")
@@ -260,8 +263,8 @@ async def _server_gone(client: ClientUnderTest, place: Where) -> Finding:
         await typist.type(in_game.lines(CELLS[-1]) if in_game else ["1"], goes_on=True)
     spins = await typist.spins()
     status = typist.run.status
-    if typist.trouble and (status is None or status < 0 or typist.stack_trace):
-        return failed(f"{where}, {typist.trouble}")
+    if typist.stack_trace or (typist.trouble and (status is None or status < 0)):
+        return failed(f"{where}, {typist.trouble or 'it printed a stack trace'}")
     if spins:
         finding = client.book.with_last_lines(failed(f"{where}, it spins in an endless loop"))
         # A client that polls for input is always busy, which is no fault. So it fails only if it

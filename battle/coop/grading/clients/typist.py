@@ -51,7 +51,7 @@ class Typist:
             return f"it sends {describe_request(self.server.requests[-1])} without end"
         if self.run.status is not None:
             return f"it {self.run.ending}{', after a stack trace' if self.stack_trace else ''}"
-        return ""
+        return "it crashed, with a stack trace" if self.run.has_crashed else ""
 
     @property
     def sent(self) -> list[Request]:

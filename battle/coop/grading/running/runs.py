@@ -24,12 +24,15 @@ _STACK_TRACE = re.compile(
     r"|panic: )",
     re.MULTILINE,
 )
+# A JVM lives on after this for as long as any other thread does, such as one that reads replies.
+_DEAD_MAIN_THREAD = b'Exception in thread "main"'
 
 
 class CommandRun:
     def __init__(self, tree: ProcessTree) -> None:
         self.tree = tree
         self.printed = 0
+        self.has_crashed = False
         self._input = cast(IO[bytes], tree.process.stdin)
         self._kept = b""
         self._lock = Lock()
@@ -96,5 +99,6 @@ class CommandRun:
                 with self._lock:
                     self._kept = (self._kept + chunk)[-_KEPT_BYTES:]
                     self.printed += len(chunk)
+                    self.has_crashed |= _DEAD_MAIN_THREAD in self._kept[-len(chunk) - 100 :]
                 if self.printed > FLOOD_BYTES and len(chunk) > 1 << 12:
                     time.sleep(_FLOOD_PAUSE_SECONDS)

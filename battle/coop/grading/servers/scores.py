@@ -42,7 +42,7 @@ class Score(NamedTuple):
         )
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.numbers)) or "no score"
+        return ", ".join(map(str, self.numbers)) or "nothing"
 
 
 _NONE = Score((), 0)
