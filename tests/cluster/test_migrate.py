@@ -89,6 +89,9 @@ def test_every_version_comes_across_and_its_file_stays(
         assert (ann.room["chat"][0]["text"], len(ann.match["log"])) == ("good luck", 3)
         assert "room" in ann.fire(0, 0)[0]
     else:
+        if sample.stem not in ("matches-v3", "matches-v4", "matches-v5"):
+            assert ann.refusal(hello={"token": TOKENS["ann"]}) == "closed"
+            assert main(["admin", "open", "--yes", f"--data-dir={daemon.data_dir}"]) == 0
         bob = WebSocket(daemon.ports["web"])
         ann.send(hello={"token": TOKENS["ann"]})
         bob.send(hello={"token": TOKENS["bob"]})

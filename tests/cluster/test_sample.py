@@ -10,9 +10,12 @@ pytest.importorskip("hiredis", reason="needs the drivers (pip install -e '.[clus
 
 from battle.database.postgres import nodes
 from battle.database.postgres.database import PostgresDatabase
+from battle.database.postgres.schema import MIGRATIONS
 from tests.cluster.world import Nodes
 
-VERSIONS = range(1, len(list(in_sqlite.SAMPLES.glob("postgresql-v*.sql"))) + 1)
+VERSIONS = range(1, len(MIGRATIONS) + 1)
+# PostgreSQL's version 1 holds what version 5 of matches.db does.
+BEHIND_SQLITE = 4
 SHAPE = """
 SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default, is_identity)
 FROM information_schema.columns WHERE table_schema = 'public'
@@ -35,8 +38,8 @@ class SampleTests(in_sqlite.SampleTests):
         self.postgres.query(url, (in_sqlite.SAMPLES / f"postgresql-v{version}.sql").read_text())
         return url
 
-    def versions_from(self, _):
-        for version in VERSIONS:
+    def versions_from(self, first):
+        for version in range(max(1, first - BEHIND_SQLITE), VERSIONS.stop):
             self.world = Nodes(url := self.restore(version), count=2)
             self.addCleanup(self.world.close)
             # The dump's own node holds the rooms, until the new ones have run for some real time.
