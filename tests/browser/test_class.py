@@ -69,6 +69,18 @@ def test_a_card_is_scanned_and_an_invitation_waits_for_the_code(visit, daemon, t
     expect(phone.field("Message")).to_have_count(0)
 
 
+def test_a_teacher_who_tries_a_card_stays_a_teacher(visit, daemon, tmp_path):
+    ann, _ = load_roster(daemon, tmp_path)
+    link = json.loads(Teacher(daemon.data_dir).admin("teacher-link", "--json"))["url"]
+    teacher = visit(url=link)
+    teacher.sees("Your class")
+    teacher.page.goto(f"{daemon.url}/#link={ann}")
+    teacher.sees("Play as Ann Lee?")
+    teacher.page.goto(f"{daemon.url}/teacher")
+    teacher.sees("Your class")
+    visit(url=link).reads("link works once")
+
+
 def test_a_student_downloads_a_tournaments_standings(visit, daemon, tmp_path):
     *entrants, cy = load_roster(daemon, tmp_path, "Cy Young")
     organiser, other = sockets = [WebSocket(daemon.ports["web"]) for _ in entrants]
@@ -80,6 +92,7 @@ def test_a_student_downloads_a_tournaments_standings(visit, daemon, tmp_path):
         socket.send(tournament={"id": key, action: {}})
     student = visit(url=f"{daemon.url}/tournament/{key}")
     sign_in(student, cy)
+    expect(student.field("Your name")).not_to_be_editable()
     with student.page.expect_download() as download:
         student.link("Standings CSV").click()
     assert "Ann Lee" in download.value.path().read_text()

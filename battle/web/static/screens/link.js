@@ -18,7 +18,11 @@ const STORAGE_KEY = "battleship.v1.code";
 /** The code that this screen is asking about. It outlasts a reload, but not the screen. */
 let pending = "";
 try {
-  pending = sessionStorage.getItem(STORAGE_KEY) ?? "";
+  // The teacher's screen uses a code without asking, so it must not get one that another page left.
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  setPending((load?.type === "reload" && sessionStorage.getItem(STORAGE_KEY)) || "");
 } catch {
   // Where storage is forbidden, a reload loses the code.
 }

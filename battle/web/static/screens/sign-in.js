@@ -9,6 +9,9 @@ import { codeInput } from "../widgets/code-input.js";
 import { notice } from "../widgets/notice.js";
 import { takePendingCode } from "./link.js";
 
+const FOR_TEACHERS =
+  "A teacher’s link works once. Run “battleship admin teacher-link” for another.";
+
 // The screen is drawn again after each refusal, so these two are kept outside it, with what was
 // typed.
 const input = codeInput({ required: true });
@@ -30,6 +33,7 @@ export function signInScreen({ code, message }) {
     "Sign in to your class",
     code !== "closed" && h("p", {}, message),
     advice,
+    currentPath() === "teacher" && h("p", {}, FOR_TEACHERS),
     form(
       "stack",
       signIn,

@@ -18,6 +18,7 @@ export function createNameField(signal) {
     autocomplete: "nickname",
     spellcheck: "false",
     dir: "auto",
+    readonly: session.student,
     input() {
       edited = true;
     },
