@@ -16,7 +16,7 @@ from twisted.web.test.requesthelper import DummyRequest
 from battle.cli.main import COMMANDS
 from battle.common.side_thread import SideThread
 from battle.coop.files import game_file, leaderboard_file
-from battle.coop.grading.findings import Check
+from battle.coop.grading.checks import Side, checks_of
 from battle.coop.server.diagnosis import Cause
 from battle.database.sqlite.migrations import SCHEMA_VERSION
 from battle.service import web
@@ -143,7 +143,7 @@ class CommandTests(ManualTestCase):
         self.assertEqual(set(documented), set(real.split()))
 
     def test_nothing_is_installed_by_our_name_which_no_index_has(self):
-        self.assertNotRegex(MANUAL, r"install\W+battleship(?!.* @ )")
+        self.assertNotRegex(MANUAL, r"install\W+battleship(?!_server-)(?!.* @ )")
 
 
 class WebTests(ManualTestCase):
@@ -226,8 +226,8 @@ class CodeTests(ManualTestCase):
         self.assertEqual(listed("Cause", page("coop-protocol")), set(Cause))
 
     def test_the_rows_of_check(self):
-        documented = listed("Row", page("grading"), column=1)
-        self.assertEqual(documented, {check.name.lower() for check in Check})
+        documented = listed("Requirement", page("grading"), column=1)
+        self.assertEqual(documented, {check.name.lower() for check in checks_of(Side.SERVER)})
 
 
 class StructureTests(ManualTestCase):
