@@ -151,16 +151,19 @@ class Table:
         self.due = None
         self.head_start = 0
         self._in_flight = None
+        self._answered = 0
 
     def offer(self, player, state, shots):
-        self.next_move = player, state, shots
-        self.play_if_due()
+        # A player who has just reconnected may be shown a state that they have already answered.
+        if state > self._answered:
+            self.next_move = player, state, shots
+            self.play_if_due()
 
     def play_if_due(self):
         if self.next_move and self.due is not None and not self._in_flight:
             (player, state, shots), self.next_move = self.next_move, None
             self._in_flight = player, state, self.due
-            self.due = None
+            self.due, self._answered = None, state
             player.fire(state, shots)
 
     def seen(self, reader, state):
