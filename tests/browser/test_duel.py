@@ -191,6 +191,6 @@ def test_a_review_opens_from_its_link_with_the_heat_map(visit, rival):
     reader.page.get_by_role("checkbox").uncheck()
     reader.finds("bob’s waters", target, "Carrier")
 
-    reader.page.goto(f"{reader.page.url.split('#')[0]}x")
+    reader.page.goto(f"{reader.page.url.split('#')[0][:-1]}")
     reader.sees("Not in the logbook")
     reader.forgive("status of 404")

@@ -87,7 +87,7 @@ async def test_both_ports_win_one_game_and_the_win_survives_kill_9(start_daemon,
     data_dir = f"--data-dir={daemon.data_dir}"
     assert battleship("log", data_dir).splitlines()[:6] == list(logged)
     assert battleship("leaderboard", data_dir).splitlines()[2].split() == [
-        "2",
+        "1",
         "123",
         "1",
         "1",

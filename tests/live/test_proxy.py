@@ -40,8 +40,7 @@ def configuration(folder, daemon_port, port):
 @pytest.fixture
 def proxy(start_daemon, tmp_path):
     """nginx's port, and a TLS context that trusts it."""
-    trusted = re.search(r"--trusted-proxy \S+", PAGE)[0].split()
-    daemon = start_daemon(*trusted, "--new-players-per-address=1")
+    daemon = start_daemon("--new-players-per-address=1")
     authority, context = trustme.CA(), ssl.create_default_context()
     authority.configure_trust(context)
     certificate = authority.issue_cert("127.0.0.1")

@@ -23,6 +23,7 @@ class RoomLimits:
     matches_per_address: int = adjustable(
         2_000, "New rooms and rematches an hour from one address."
     )
-    new_players_per_address: int = adjustable(500, "New tokens an hour for one address.")
+    # Names that differ only in digits, as students' ids do, get 60% of this: a school twice over.
+    new_players_per_address: int = adjustable(1_000, "New tokens an hour for one address.")
     keep_match_days: int = adjustable(90, "Days that a finished match can be replayed.")
     keep_player_days: int = adjustable(365, "Days that an unused token and its records are kept.")
