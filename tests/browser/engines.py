@@ -15,6 +15,7 @@ from marionette_driver.marionette import Marionette
 from selenium import webdriver
 from selenium.common import exceptions as selenium_errors
 
+from tests.browser.fonts import font_folder
 from tests.live.daemon import PATIENCE_SECONDS, reserved_port
 
 POLL_SECONDS = 0.05
@@ -70,12 +71,16 @@ def firefox(folder):
         for scheme in ("http", "ssl"):
             quiet[f"network.proxy.{scheme}"] = "127.0.0.1"
             quiet[f"network.proxy.{scheme}_port"] = nowhere
+        # Otherwise its pages may read only the system's fonts, and draw every letter as a box.
+        fonts = {"security.sandbox.content.read_path_whitelist": f"{font_folder()}/"}
         driver = Marionette(
             app="fxdesktop",
             bin=binary,
             port=0,
             headless=True,
-            prefs=quiet | {"network.proxy.failover_direct": False, "ui.prefersReducedMotion": 1},
+            prefs=quiet
+            | fonts
+            | {"network.proxy.failover_direct": False, "ui.prefersReducedMotion": 1},
             workspace=str(folder),
             gecko_log=str(folder / "firefox.log"),
         )

@@ -15,9 +15,12 @@ _CONFIGURATION = """<fontconfig>
 </fontconfig>"""
 
 
+def font_folder():
+    return os.environ.get("FONTS") or str(files("font_roboto") / "files")
+
+
 def write_font_configuration(folder):
     """Gives the value for FONTCONFIG_FILE."""
-    fonts = os.environ.get("FONTS") or str(files("font_roboto") / "files")
     path = folder / "fonts.conf"
-    path.write_text(_CONFIGURATION.format(fonts=escape(fonts), cache=escape(str(folder))))
+    path.write_text(_CONFIGURATION.format(fonts=escape(font_folder()), cache=escape(str(folder))))
     return str(path)
