@@ -14,7 +14,7 @@ from battle.common.names import normal_name
 from battle.common.refusal import Refusal
 from battle.common.text import UNSAFE_CHARACTER, decode_text
 from battle.common.whole_file import replace_file
-from battle.rules.coop.standings import CoopRecord, Standings
+from battle.rules.coop.standings import CoopRecord, Standings, standing_of
 
 FILE_NAME = "leaderboard.json"
 # Version 1 is the same but for "only_player", which a record may leave out in either.
@@ -63,13 +63,20 @@ def _chunks(lines: Iterable[bytes], last_game: int, seasons: int, ranked: bool) 
     yield b"\n]}\n"
 
 
-def rename_in_file(path: Path, old: str, new: str | None) -> None:
-    """As `Standings.rename`, in a file that the server does not keep in memory."""
+def rename_in_file(path: Path, old: str, new: str | None) -> list[CoopRecord]:
+    """As `Standings.rename`, in a file that the server does not keep in memory.
+
+    Gives the records that the file then has.
+    """
     records, last_game, seasons = read_leaderboard(path)
-    standings = Standings(records)
-    if record := standings.find(old):
-        standings.rename(record, new)
-        write_records(path, list(map(encode_record, standings)), last_game, seasons, ranked=True)
+    # Indexing every name would take as long again as reading them, so only these two are.
+    affected = Standings(each for each in records if each.name in (old, new))
+    if record := affected.find(old):
+        affected.rename(record, new)
+        others = (each for each in records if each.name not in (old, new))
+        records = sorted([*others, *affected], key=standing_of)
+        write_records(path, list(map(encode_record, records)), last_game, seasons, ranked=True)
+    return records
 
 
 def read_leaders(path: Path, count: int) -> list[CoopRecord]:

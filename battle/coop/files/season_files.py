@@ -79,15 +79,16 @@ class PastSeasons:
         return self._leaders.get(season, [])
 
     def _only_players(self, path: Path) -> dict[str, str]:
-        changed_at = path.stat().st_mtime_ns
-        if path not in self._players or self._players[path][0] != changed_at:
-            records = read_leaderboard(path).records
-            self._players[path] = changed_at, {each.name: each.only_player for each in records}
+        if path not in self._players or self._players[path][0] != path.stat().st_mtime_ns:
+            self._remember(path, read_leaderboard(path).records)
         return self._players[path][1]
+
+    def _remember(self, path: Path, records: list[CoopRecord]) -> None:
+        players = {each.name: each.only_player for each in records}
+        self._players[path] = path.stat().st_mtime_ns, players
 
     def _rename(self, old: str, new: str | None) -> None:
         for path in season_paths(self._directory):
             if old in self._only_players(path):
                 self._leaders.clear()
-                del self._players[path]
-                rename_in_file(path, old, new)
+                self._remember(path, rename_in_file(path, old, new))

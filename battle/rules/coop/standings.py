@@ -22,14 +22,14 @@ class CoopRecord:
     only_player: str = ""
 
 
-def _standing(record: CoopRecord) -> tuple[int, str]:
+def standing_of(record: CoopRecord) -> tuple[int, str]:
     return -record.points, record.name
 
 
 class Standings:
     def __init__(self, records: Iterable[CoopRecord] = ()) -> None:
         self._by_name = {record.name: record for record in records}
-        self._ranking = sorted(self._by_name.values(), key=_standing)
+        self._ranking = sorted(self._by_name.values(), key=standing_of)
         winless = (record for record in self._by_name.values() if not record.wins)
         self._winless_oldest_first = OrderedDict.fromkeys(sorted(winless, key=attrgetter("seen")))
         # An index by `name_key`, of only the few names that differ from their key. A key has a
@@ -62,10 +62,10 @@ class Standings:
 
     def rank(self, record: CoopRecord) -> int:
         """Counted from 1. Those who have the same points share a rank."""
-        return bisect_left(self._ranking, (-record.points, ""), key=_standing) + 1
+        return bisect_left(self._ranking, (-record.points, ""), key=standing_of) + 1
 
     def _place(self, record: CoopRecord) -> int:
-        return bisect_left(self._ranking, _standing(record), key=_standing)
+        return bisect_left(self._ranking, standing_of(record), key=standing_of)
 
     def count_login(self, name: str, when: str, player: str = "") -> CoopRecord:
         record = self._shared_with(name, player)
@@ -83,7 +83,7 @@ class Standings:
         record.wins += 1
         record.points += points
         record.seen = when
-        insort(self._ranking, record, key=_standing)
+        insort(self._ranking, record, key=standing_of)
         self._winless_oldest_first.pop(record, None)
         return record
 
@@ -109,7 +109,7 @@ class Standings:
         heir.points += record.points
         heir.logins += record.logins
         heir.seen = max(heir.seen, record.seen)
-        insort(self._ranking, heir, key=_standing)
+        insort(self._ranking, heir, key=standing_of)
         if heir.wins:
             self._winless_oldest_first.pop(heir, None)
         return heir
@@ -140,7 +140,7 @@ class Standings:
 
     def _add(self, name: str, player: str) -> CoopRecord:
         record = self._by_name[name] = CoopRecord(name, only_player=player)
-        insort(self._ranking, record, key=_standing)
+        insort(self._ranking, record, key=standing_of)
         self._winless_oldest_first[record] = None
         self._index(record)
         return record
