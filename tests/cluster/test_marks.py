@@ -35,7 +35,7 @@ def test_it_reads_the_database_and_never_the_file_left_behind(start_daemon, data
         assert "in PostgreSQL" in run("leaderboard", data, option, status=1)
     run("leaderboard", data)
     daemon.kill()
-    (tmp_path / "data" / "uses-postgresql").unlink()
+    (daemon.data_dir / "uses-postgresql").unlink()
     start_daemon()
     run("leaderboard", data, "--game=gomoku")
 
