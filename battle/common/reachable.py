@@ -3,8 +3,6 @@
 import socket
 from ipaddress import ip_address
 
-import psutil
-
 # The interfaces of containers, virtual machines and VPNs, which a classroom cannot reach.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "tun", "utun", "wg")
 
@@ -16,6 +14,9 @@ def reachable_host(bound: str) -> str | None:
     """
     if bound != "*":
         return bound if _leads_here(bound.strip("[]")) else None
+    # Imported here so that a server which is never asked does not keep it in memory.
+    import psutil
+
     interfaces = psutil.net_if_stats()
     found = [
         (name.startswith(_VIRTUAL), address.address)

@@ -9,7 +9,8 @@ from battle.common.text import printable
 
 # A spreadsheet runs a cell that begins with one of these signs, in some locales at full width too.
 # One that splits at semicolons or tabs ignores our quotes, so a cell can also begin after those.
-_BEFORE_A_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@＝＋－＠])""")
+_SIGNS = frozenset("=+-@＝＋－＠")
+_BEFORE_A_FORMULA = re.compile(rf"""(?:^|(?<=[;\t\r\n]))(?=[ "]*[{re.escape("".join(_SIGNS))}])""")
 _WIDEST_COLUMN = 60
 
 
@@ -23,9 +24,9 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    if isinstance(cell, float) and cell.is_integer():
-        return int(cell)
-    return _BEFORE_A_FORMULA.sub("'", cell) if isinstance(cell, str) else cell
+    if isinstance(cell, str):
+        return cell if _SIGNS.isdisjoint(cell) else _BEFORE_A_FORMULA.sub("'", cell)
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
 def as_xlsx(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -9,8 +9,8 @@ from twisted.internet.interfaces import IReactorTime
 
 from battle.common.clock import HOUR
 
-# These keep a school day's departures for the largest class, over both kinds of connection.
-NAMED_SECONDS, MAX_NAMED = 8 * HOUR, 10_000
+# These keep a school day's departures for the largest class.
+NAMED_SECONDS, MAX_NAMED = 8 * HOUR, 5_000
 # Fewer are kept of connections that gave no name, and for less time: anybody can make them, and we
 # cannot tell when their owner has mended the client.
 NAMELESS_SECONDS, MAX_NAMELESS = 15 * 60, 100

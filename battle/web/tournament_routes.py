@@ -1,7 +1,5 @@
 """A tournament as JSON, and its standings and games for a spreadsheet."""
 
-import re
-
 from klein import Klein
 from twisted.web.iweb import IRequest
 
@@ -61,5 +59,5 @@ def _game_row(game: Plain, names: dict[int, str]) -> list[str | float]:
     players = [*(names[number] for number in game["players"]), ""][:2]
     points = [*game["points"], "", ""][:2]
     # A stored id may begin with a minus sign. Escaped, it is no formula and still works in a URL.
-    match = re.sub("^-", "%2D", game["match"])
+    match = f"%2D{game['match'][1:]}" if game["match"].startswith("-") else game["match"]
     return [game["round"], game["board"], *players, *points, game["reason"], match]

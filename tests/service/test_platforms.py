@@ -55,7 +55,7 @@ def test_on_windows_the_server_refuses_in_one_line():
 
 def test_on_macos_kqueue_is_installed_before_any_import_installs_the_default():
     ran = python(f"""{PRETEND_KQUEUE}
-import numpy, psutil
+import numpy
 sys.platform = "darwin"
 import battle.service.tap
 print(type(twisted.internet.reactor).__name__)
