@@ -1,5 +1,6 @@
 """The standings, kept on disk as they change."""
 
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -31,6 +32,7 @@ from battle.rules.coop.standings import CoopRecord, Standings
 LOGIN_SAVE_SECONDS = 0.5
 # Every save rewrites the whole file, so mere logins wait longer as it grows, to spare the disk.
 LOGIN_SAVE_BYTES_PER_SECOND = 500_000
+_FREED_AT_ONCE, _REST_SECONDS = 1_000, 0.001
 
 
 class Leaderboard:
@@ -124,7 +126,7 @@ class Leaderboard:
     def follow_seasons(self, ended: int) -> None:
         """Archive the standings and start afresh, if the database has ended their season."""
         if self._archive is None and is_left_behind(self._path.parent, self.seasons, ended):
-            ending = self.standings, self._lines, self.last_game, self.seasons
+            ending = list(self.standings), self._lines, self.last_game, self.seasons
             self._archive = partial(_archive, self._path, *ending)
             self.standings, self._lines, self._file_bytes = Standings(), {}, 0
         if ended > self.seasons:
@@ -153,11 +155,20 @@ class Leaderboard:
 
 
 def _archive(
-    path: Path, standings: Standings, lines: dict[CoopRecord, bytes], last_game: int, seasons: int
+    path: Path,
+    ranking: list[CoopRecord],
+    lines: dict[CoopRecord, bytes],
+    last_game: int,
+    seasons: int,
 ) -> None:
     """Write the final standings, then rename the file to the season's name.
 
     With a rename, a crash can never leave the standings in both files, or in neither.
     """
-    write_records(path, (lines[record] for record in standings), last_game, seasons, ranked=True)
+    write_records(path, (lines[record] for record in ranking), last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))
+    # Freeing 100,000 records in one go would hold the GIL, and so every move, for tens of ms.
+    while ranking:
+        del lines[ranking.pop()]
+        if len(ranking) % _FREED_AT_ONCE == 0:
+            time.sleep(_REST_SECONDS)
