@@ -18,6 +18,8 @@ HIDING_PLACES = {
     "an orphan with no environment": "(env -i sh -c 'echo $$; exec sleep 300' &)",
     "a child with neither": "env -i setsid sh -c 'echo $$; exec sleep 300' & wait",
 }
+# It waits in short steps. The test signals at the very moment that the wait begins, and Python runs
+# no handler for a signal that lands just before a blocking call until that call returns.
 OWNER = """
 import sys, time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -26,7 +28,8 @@ from battle.common.processes import ProcessTree, guard_exit, guard_worker, kill_
 def run():
     tree = ProcessTree("sh -c '(setsid sleep 300 & echo $!); sleep 300'")
     print(int(tree.process.stdout.readline()), flush=True)
-    tree.process.stdout.read()
+    while tree.process.poll() is None:
+        time.sleep(0.05)
 
 if sys.argv[1] == "main":
     run()
@@ -34,7 +37,9 @@ guard_exit()
 threads = sys.argv[1] == "thread"
 with ThreadPoolExecutor() if threads else ProcessPoolExecutor(1, initializer=guard_worker) as pool:
     try:
-        pool.submit(run).result()
+        running = pool.submit(run)
+        while not running.done():
+            time.sleep(0.05)
     finally:
         kill_all()
 """
