@@ -8,7 +8,6 @@ import { becomeOwnerOf, request, session, unfinishedRoom, whenOnline } from "../
 import { setTitle } from "../core/title.js";
 import { codeInput } from "../widgets/code-input.js";
 import { deadEnd, lobbyLink, notice } from "../widgets/notice.js";
-import { toast } from "../widgets/toast.js";
 import { act } from "./actions.js";
 import { hasOtherWayIn } from "./devices.js";
 import { present } from "./prompts.js";
@@ -100,8 +99,28 @@ export function linkScreen({ signal }, toTeachersPage) {
     setPending("");
     if (toTeachersPage && (error || codeOwner?.you)) toTeachersPage();
     else if (codeOwner) offer(code, codeOwner);
-    else if (error)
-      present(element, deadEnd("No way in", error.message, button("Use a code", askForCode)));
+    else if (error) refuse(code, error);
+  }
+
+  /**
+   * A toast would not do: after a refused code the page signs in again, which clears toasts.
+   * @param {string} code
+   * @param {import("../core/protocol.js").Refusal} refusal
+   */
+  function refuse(code, refusal) {
+    const way =
+      refusal.code === "offline"
+        ? button("Try again", () => become(code), "primary")
+        : button("Use a code", askForCode);
+    present(element, deadEnd("No way in", refusal.message, way));
+  }
+
+  /** @param {string} code */
+  async function become(code) {
+    setPending("");
+    const usual = session.student ? "" : "profile";
+    const refusal = await becomeOwnerOf(code, currentPath() === "teacher" ? "teacher" : usual);
+    if (refusal) refuse(code, refusal);
   }
 
   /**
@@ -128,14 +147,6 @@ export function linkScreen({ signal }, toTeachersPage) {
   // This waits until the screen is on the page, where it can take the focus.
   queueMicrotask(() => (unread ? whenOnline(readLink, signal) : askForCode()));
   return element;
-}
-
-/** @param {string} code */
-async function become(code) {
-  setPending("");
-  const usual = session.student ? "" : "profile";
-  const refusal = await becomeOwnerOf(code, currentPath() === "teacher" ? "teacher" : usual);
-  if (refusal) toast(refusal.message);
 }
 
 /** What this device's present player would lose by the switch, in sentences. */
