@@ -117,6 +117,8 @@ class RoomLogContract(DatabaseContract):
         def fail_after(code):
             with self.database.transaction():
                 self.begin(code)
+                with self.database.transaction():
+                    self.begin(code * 2)
                 raise KeyError
 
         self.assertRaises(KeyError, fail_after, "A")

@@ -102,6 +102,10 @@ class SqliteDatabase:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK TO part")
                 raise
+            finally:
+                # A part that is left open would be taken for the one around it, if that fails.
+                if connection.in_transaction:
+                    connection.execute("RELEASE part")
             return
         if self._damage:
             raise OSError(self._damage.message)
