@@ -13,7 +13,7 @@ from battle.common.dates import iso_date
 from battle.common.names import caseless_key, normal_name
 from battle.common.refusal import Refusal
 from battle.common.text import printable
-from battle.coop.files.log_file import FILE_NAME, Entry, has_dropped_parts, read_entries
+from battle.coop.files.log_file import FILE_NAME, Entry, may_have_dropped_parts, read_entries
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,13 +32,13 @@ def run(arguments: Namespace) -> int:
     else:
         for entry in entries:
             print(printable(entry))
-    if has_dropped_parts(path):
+    if may_have_dropped_parts(path):
         _say_where_it_begins(path, since, until)
     return 0
 
 
 def _say_where_it_begins(path: Path, since: str | None, until: str | None) -> None:
-    """Tell the user that older entries were dropped.
+    """Tell the user that older entries may have been dropped.
 
     If they asked for a time before the log begins, that is an error, since the answer would
     mislead.
@@ -47,7 +47,7 @@ def _say_where_it_begins(path: Path, since: str | None, until: str | None) -> No
         (Entry.parse(each).date for each in read_entries(path)), iso_date(int(time.time()))
     )
     notice = (
-        f"The log begins at {printable(begins)}: its older parts were dropped to make room. "
+        f"The log begins at {printable(begins)}: it is full, and drops its oldest parts for room. "
         "For attendance, use `battleship marks`."
     )
     sys.stdout.flush()

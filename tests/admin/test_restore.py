@@ -15,7 +15,7 @@ from battle.cli.main import main
 from battle.common.clock import DAY
 from battle.common.data_directory import claim_data_dir
 from battle.common.refusal import Refusal
-from battle.coop.files.log_file import has_dropped_parts
+from battle.coop.files.log_file import may_have_dropped_parts
 from battle.database.interfaces import SavedPlayer
 from battle.database.sqlite.database import SqliteDatabase, reading
 from battle.service.database import open_database
@@ -135,7 +135,7 @@ def test_an_earlier_release_s_own_journal_is_kept(tmp_path):
 def test_a_backup_remembers_that_the_log_has_dropped_parts(data, tmp_path):
     (data / "logs.txt.dropped").touch()
     backups.copy_data(data, tmp_path / "second", True, lambda _: None)
-    assert has_dropped_parts(tmp_path / "second" / "logs.txt")
+    assert may_have_dropped_parts(tmp_path / "second" / "logs.txt")
 
 
 def test_a_crash_in_a_migration_is_undone_at_the_next_start(tmp_path):

@@ -90,7 +90,7 @@ def _ending(name: str) -> re.Pattern[bytes]:
     return re.compile(rb"Z: %b - [A-Z]+(?:\n|\Z)" % re.escape(name.encode()))
 
 
-def has_dropped_parts(path: Path) -> bool:
+def may_have_dropped_parts(path: Path) -> bool:
     is_full = log_parts(path)[:1] == [path.with_name(_OLDEST_USUAL_PART)]
     return is_full or path.with_name(DROPPED).exists()
 
