@@ -148,8 +148,8 @@ class CommandTests(ManualTestCase):
 
 class WebTests(ManualTestCase):
     def setUp(self):
-        self.app = client_app()
-        self.patch(web, "client_app", lambda: self.app)
+        self.app = client_app(None)
+        self.patch(web, "client_app", lambda guard: self.app)
         self.patch(SideThread, "run", lambda _, work: execute(work))
         chosen = settings("--data-dir", scratch_directory(self))
         service = BattleshipService(MemoryReactorClock(), chosen)

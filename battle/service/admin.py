@@ -24,9 +24,9 @@ from battle.rules.coop.boards import Board
 from battle.service import listeners
 from battle.service.board_source import DrawnBoards
 from battle.service.certificates import Certificate
-from battle.service.rooms import RoomsService
 from battle.service.settings import Listener, Settings
 from battle.service.storage import StorageService
+from battle.service.web import WebService
 from battle.wire.envelopes import Plain
 
 _log = Logger()
@@ -56,7 +56,7 @@ class AdminService:
         settings: Settings,
         storage: StorageService,
         coop: CoopFactory | None,
-        rooms: RoomsService | None,
+        web: WebService | None,
     ) -> None:
         self.data_dir = settings.data_dir
         self._reactor = reactor
@@ -65,15 +65,16 @@ class AdminService:
         self._port: IListeningPort | None = None
         self._thread = SideThread(reactor)
         date, store = storage.date, storage.store
+        rooms = web.rooms if web else None
         sockets = rooms.sockets if rooms else None
         self._node = Node(reactor, date, self, store, storage.gate, coop, sockets)
         broadcast = rooms.node.broadcaster(self._node) if rooms and rooms.node else self._broadcast
         lobby = rooms.lobby if rooms else None
         self._renaming = lobby.renaming if lobby else Renaming(reactor, store)
         self._console = Console(date, store, lobby, self._renaming, broadcast)
-        if rooms:
-            TeacherRoutes(rooms.lobby, self._console, rooms.pool).add_to(rooms.app)
-            ProjectorRoute(reactor, broadcast).add_to(rooms.app)
+        if web:
+            TeacherRoutes(web.rooms.lobby, self._console, web.pool).add_to(web.app)
+            ProjectorRoute(reactor, broadcast).add_to(web.app)
 
     def start(self) -> None:
         self._renaming.resume()

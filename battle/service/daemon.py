@@ -84,7 +84,7 @@ class BattleshipService(Service):
         web = None
         if settings.serves_web:
             web = WebService(self._reactor, settings, storage, coop)
-        admin = AdminService(self._reactor, settings, storage, coop, web.rooms if web else None)
+        admin = AdminService(self._reactor, settings, storage, coop, web)
         ports = AsyncExitStack()
         for listener in settings.listeners:
             if port := await self._listen(listener, coop, web, admin):

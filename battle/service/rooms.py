@@ -38,10 +38,9 @@ class RoomsService:
         storage: StorageService,
         coop: CoopFactory | None,
         pool: WorkerPool,
-        app: Klein,
     ) -> None:
         database, self._store = storage.database, storage.store
-        self.pool, self.app = pool, app
+        self._coop, self._pool = coop, pool
         self._hashing = SideThread(reactor)
         # This uses the system's generator, because players who saw a seeded one's output could work
         # out where the next mines lie.
@@ -77,14 +76,16 @@ class RoomsService:
         sockets = self.sockets = SocketFactory(
             self.lobby, coop_table, settings.limits(SocketLimits), settings.origins
         )
-        sockets.add_route(app)
-        MatchRoutes(self.lobby, coop_table).add_to(app)
-        TournamentRoutes(self.lobby.tournaments, pool).add_to(app)
-        add_device_routes(app, self.lobby.players)
-        Metrics(sockets, coop).add_route(app)
         self._collector = Collector(
             reactor, lambda: len(sockets.connections) + (len(coop.connections) if coop else 0)
         )
+
+    def add_routes(self, app: Klein) -> None:
+        self.sockets.add_route(app)
+        MatchRoutes(self.lobby, self.sockets.context.coop_table).add_to(app)
+        TournamentRoutes(self.lobby.tournaments, self._pool).add_to(app)
+        add_device_routes(app, self.lobby.players)
+        Metrics(self.sockets, self._coop).add_route(app)
 
     def start(self) -> None:
         if self.node:

@@ -22,13 +22,13 @@ class WebService:
     def __init__(
         self, reactor: Any, settings: Settings, storage: StorageService, coop: CoopFactory | None
     ) -> None:
-        self._pool = WorkerPool(reactor, settings.limits(WorkerLimits))
-        app = client_app()
+        self.pool = WorkerPool(reactor, settings.limits(WorkerLimits))
+        self.rooms = RoomsService(reactor, settings, storage, coop, self.pool)
+        app = self.app = client_app(Door(storage.gate.roster, self.rooms.lobby.players).check)
         add_layout_routes(app)
         add_qr_route(app, reactor)
-        add_advice_route(app, self._pool)
-        self.rooms = RoomsService(reactor, settings, storage, coop, self._pool, app)
-        app.guard = Door(storage.gate.roster, self.rooms.lobby.players).check
+        add_advice_route(app, self.pool)
+        self.rooms.add_routes(app)
         self.factory = GuardedSite(
             reactor, app.resource(), settings.limits(WebLimits), settings.trusted_proxies
         )
@@ -36,4 +36,4 @@ class WebService:
     async def stop(self) -> None:
         self.factory.close_connections()
         await self.rooms.stop()
-        await self._pool.stop()
+        await self.pool.stop()

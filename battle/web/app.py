@@ -14,17 +14,21 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 from battle.common.refusal import Refusal
 from battle.web.replies import refusal_reply
 
+# A guard is called before every route. If it returns an awaitable, the route waits for it, and a
+# Refusal from it turns the request down.
+Guard = Callable[[IRequest], Awaitable[None] | None]
+
 _log = Logger()
 
 
 class WebApp(Klein):
-    # This is called before every route. If it returns an awaitable, the route waits for it, and a
-    # Refusal from it turns the request down.
-    guard: Callable[[IRequest], Awaitable[None] | None] | None = None
+    def __init__(self, guard: Guard | None) -> None:
+        super().__init__()
+        self._guard = guard
 
     def execute_endpoint(self, endpoint: str, request: IRequest, *args: Any, **kwargs: Any) -> Any:
         execute = partial(super().execute_endpoint, endpoint, request, *args, **kwargs)
-        checking = self.guard(request) if self.guard else None
+        checking = self._guard(request) if self._guard else None
         return execute() if checking is None else _after(checking, execute)
 
 
@@ -34,9 +38,9 @@ async def _after(checking: Awaitable[None], execute: Callable[[], Any]) -> Any:
     return await answer if isawaitable(answer) else answer
 
 
-def new_app(when_lost: Callable[..., bytes] | None = None) -> WebApp:
+def new_app(guard: Guard | None = None, when_lost: Callable[..., bytes] | None = None) -> WebApp:
     """A route turns a request down by raising a Refusal. `when_lost` answers an unknown path."""
-    app = WebApp()
+    app = WebApp(guard)
     # Otherwise a doubled slash is redirected to a URL made from the Host header.
     app.url_map.merge_slashes = False
     app.handle_errors(NotFound)(when_lost or failure_reply)

@@ -19,7 +19,7 @@ from twisted.web.iweb import IRequest
 from werkzeug.exceptions import NotFound
 from werkzeug.http import parse_accept_header
 
-from battle.web.app import WebApp, failure_reply, new_app
+from battle.web.app import Guard, WebApp, failure_reply, new_app
 from battle.web.modules import join_modules
 from battle.web.replies import TEXT, reply
 
@@ -94,7 +94,7 @@ def is_client_path(path: bytes) -> bool:
     return _CLIENT_PATH.fullmatch(path) is not None
 
 
-def client_app(folder: Traversable | None = None) -> WebApp:
+def client_app(guard: Guard | None, folder: Traversable | None = None) -> WebApp:
     """A new application with the client's routes, to which the others are then added."""
     sources = dict(_read(folder or files("battle.web") / "static"))
     sources["client.js"] = join_modules(sources, "main.js")
@@ -134,7 +134,7 @@ def client_app(folder: Traversable | None = None) -> WebApp:
         request.setResponseCode(HTTPStatus.NOT_FOUND)
         return page_at(depth).serve(request)
 
-    app = new_app(when_lost)
+    app = new_app(guard, when_lost)
     for screen in _SCREENS:
         app.route(screen, methods=["GET"])(client_page)
         if screen != "/":

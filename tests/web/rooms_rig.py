@@ -29,7 +29,7 @@ class Web:
         self.world = world
         self.rig = Rig(scratch_directory(case), world=world)
         world.settle()
-        app, coop = new_app(), self.rig.coop
+        app, coop = new_app(Door(world.lobby.gate.roster, world.lobby.players).check), self.rig.coop
         self.sockets = SocketFactory(
             world.lobby, CoopTable(coop), SocketLimits(**limits), [FRIENDLY_ORIGIN]
         )
@@ -39,7 +39,6 @@ class Web:
         add_device_routes(app, world.lobby.players)
         Metrics(self.sockets, coop).add_route(app)
         self.app = app
-        app.guard = Door(world.lobby.gate.roster, world.lobby.players).check
         self.site = GuardedSite(world.clock, app.resource(), WebLimits(), [ip_network(PROXY)])
 
     def get(self, path):

@@ -20,7 +20,7 @@ STATIC = files("battle.web") / "static"
 
 
 def peer_of(folder=None, **limits):
-    app = client_app(folder)
+    app = client_app(None, folder)
     return Peer(GuardedSite(Clock(), app.resource(), WebLimits(**limits)), "192.0.2.1")
 
 

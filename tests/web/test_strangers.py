@@ -57,8 +57,12 @@ class StrangerTests(SynchronousTestCase):
         self.keys = [self.ann.code, match, self.bob.latest("tournament")["id"]]
 
     def start_service(self):
-        self.reactor, self.app, self.world = MemoryReactorClock(), client_app(), self
-        self.patch(web, "client_app", lambda: self.app)
+        def keep_app(guard):
+            self.app = client_app(guard)
+            return self.app
+
+        self.reactor, self.world = MemoryReactorClock(), self
+        self.patch(web, "client_app", keep_app)
         self.patch(SideThread, "run", lambda _, work: execute(work))
         given = {"data-dir": [str(scratch_directory(self))], "listen": ["1"], "web": ["2"]}
         service = BattleshipService(self.reactor, read_settings(given, {}))

@@ -1,7 +1,7 @@
 """One connection's requests, answered in the order in which they came."""
 
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -34,9 +34,11 @@ class Session:
     `extras` holds handlers for requests that the lobby does not know, such as the co-op game's.
     """
 
-    def __init__(self, lobby: Lobby, peer: Peer, address: str | None) -> None:
+    def __init__(
+        self, lobby: Lobby, peer: Peer, address: str | None, extras: Mapping[str, Handler]
+    ) -> None:
         self.outbox = Outbox(peer, lobby.store)
-        self.extras: dict[str, Handler] = {}
+        self._extras = extras
         self._lobby = lobby
         self._peer = peer
         self._address = address
@@ -71,7 +73,6 @@ class Session:
             return
         self.closed = True
         self._waiting.clear()
-        self.extras.clear()
         if self._requests:
             self._requests.disconnect()
 
@@ -114,8 +115,8 @@ class Session:
         if kind == "peek_code":
             return self._peek_code(body)
         requests = self._greeted()
-        if kind in self.extras:
-            return self.extras[kind](body)
+        if kind in self._extras:
+            return self._extras[kind](body)
         if self._lobby.store.failing:
             raise storage_failed()
         handler: Handler = getattr(requests, f"on_{kind}")

@@ -14,7 +14,7 @@ from battle.common.rates import Rate
 from battle.common.refusal import Refusal
 from battle.coop.browsers.interfaces import GuestTable
 from battle.matches.lobby.lobby import Lobby
-from battle.matches.lobby.session import Session
+from battle.matches.lobby.session import Handler, Session
 from battle.people.attendance import HUNG_UP, LINE_LOST, STOPPING
 from battle.web.sockets.limits import BURST_SECONDS, MAX_MESSAGE_BYTES, MAX_TOO_FAST, SocketLimits
 from battle.web.sockets.protocol import WebSocketProtocol
@@ -68,9 +68,12 @@ class SocketConnection(WebSocketProtocol):
         self._context = context
         self._binary = binary
         self._is_browser = is_browser
-        self.session = Session(context.lobby, self, address)
+        coop_requests: dict[str, Handler] = {
+            "join_coop": lambda request: self.guest.join(request),
+            "fire_coop": lambda request: self.guest.fire(request),
+        }
+        self.session = Session(context.lobby, self, address, coop_requests)
         self.guest = context.coop_table.new_guest(self.session, self.session.outbox.tell, address)
-        self.session.extras.update(join_coop=self.guest.join, fire_coop=self.guest.fire)
         self._rate = Rate(context.limits.messages_per_second * BURST_SECONDS, BURST_SECONDS)
         self._patience = Rate(MAX_TOO_FAST, 10)
 

@@ -258,7 +258,7 @@ class Client(Seated):
         super().__init__()
         self.world = world
         self.dropped = False
-        self.session = Session(world.lobby, self, address)
+        self.session = Session(world.lobby, self, address, {})
 
     def encode(self, envelope):
         read_both_ways(envelope)
