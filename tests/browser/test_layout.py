@@ -49,7 +49,7 @@ def fits():
         def look(name, windows, board_pixels):
             for text, (width, height) in product(TEXT_PIXELS, windows):
                 settings.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
-                page.set_viewport_size({"width": width, "height": height})
+                visitor.resize(width, height)
                 found = page.evaluate(FIND_FAULTS, [[ALWAYS, *essentials], board_pixels])
                 case = f"{name}-{width}x{height}-{text}"
                 faults.extend(f"{case}: {fault}" for fault in found)
@@ -180,7 +180,7 @@ def test_the_longest_names(visit, rival, daemon, fits):
     ann = visit(WIDE_NAME[:-1], **PHONE)
     face(ann, rival, "Gomoku")
     ann.sees("Your turn", "Their turn")
-    ann.page.set_viewport_size({"width": 320, "height": 400})
+    ann.resize(320, 400)
     rival.send(say={"text": "hello"})
     popup = ann.alert.get_by_text("hello")
     assert popup.evaluate("popup => popup.scrollWidth <= popup.clientWidth")

@@ -114,9 +114,7 @@ def test_35_names_are_whole_on_a_projector_and_a_phone(visit, daemon, pupil):
 
     def check(screen, *windows):
         for width, height in windows:
-            page.set_viewport_size({"width": width, "height": height})
-            # What gives way to the names follows a new width in the next frame.
-            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+            teacher.resize(width, height)
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=f"{folder}/class-{screen}-{width}x{height}.png")
             assert page.evaluate(UNREADABLE, "projector" in screen) == []

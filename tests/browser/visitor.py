@@ -161,6 +161,15 @@ class Visitor:
         self.page.get_by_role("dialog").get_by_role("button", name="Abort").click()
         self.sees("Aborted")
 
+    def resize(self, width, height):
+        """Returns once the page has heard of its new size, which is in the next frame."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        # A fake clock replaces requestAnimationFrame, but an observer waits for a real frame.
+        self.page.evaluate("""new Promise((done) => {
+          const observer = new ResizeObserver(() => done(observer.disconnect()));
+          observer.observe(document.documentElement);
+        })""")
+
     def audit(self):
         """Wide and light, then narrow and dark: passes axe-core, fits, and parsed no markup."""
         size = self.page.viewport_size
@@ -168,12 +177,12 @@ class Visitor:
             self.page.evaluate(Axe().axe_script)
         for theme, device in (("light", DESKTOP), ("dark", PHONE)):
             self.page.emulate_media(color_scheme=theme)
-            self.page.set_viewport_size(device["viewport"])
+            self.resize(**device["viewport"])
             assert self.page.evaluate(FIND_VIOLATIONS) == []
             width = self.page.evaluate("document.documentElement.scrollWidth")
             assert width <= device["viewport"]["width"]
         assert self.page.locator("b", has_text=re.compile("^A&B$")).count() == 0
-        self.page.set_viewport_size(size)
+        self.resize(**size)
 
 
 def centre(locator):
