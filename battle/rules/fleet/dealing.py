@@ -21,7 +21,7 @@ def deal(rules: RuleSet, rng: Random, blocked: Iterable[Square] = ()) -> Fleet:
     if rules.may_touch:
         fleet = _deal_touching(rules.lengths, rng, bits_of(blocked))
     else:
-        # This is imported late, so that a server where nobody plays such rules never loads NumPy.
+        # NumPy is slow to load, so commands that deal no such fleet start without it.
         from battle.rules.fleet.dealing_apart import deal_apart
 
         fleet = deal_apart(rules.lengths, rng, bits_of(blocked))
