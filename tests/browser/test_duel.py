@@ -94,6 +94,23 @@ def test_an_update_keeps_the_focus_and_a_half_typed_message(visit, rival):
     expect(ann.log("Chat messages")).not_to_contain_text("gloating")
 
 
+def test_a_mute_holds_when_the_guest_who_set_it_leaves_and_returns(visit, daemon, rival):
+    rival.send(createRoom={})
+    link = f"{daemon.url}/room/{rival.code}"
+    ann = visit("ann", link)
+    ann.press("Join")
+    ann.press("Mute")
+    expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
+    rival.send(say={"text": "gloating"})
+    ann.press("Leave")
+    expect(ann.button("Quick match")).to_be_visible()
+
+    ann.page.goto(link)
+    expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
+    ann.say("back again")
+    expect(ann.log("Chat messages").get_by_role("listitem")).to_have_text(["ann back again"])
+
+
 def test_on_a_phone_chat_and_the_countdown_stay_in_sight_and_off_the_board(visit, rival):
     # A note goes by itself after some seconds, which must not be while it is measured.
     ann = visit("ann", prepare=stop_the_clock, **PHONE)
