@@ -1,7 +1,7 @@
 """The standings, kept on disk as they change."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +32,7 @@ from battle.rules.coop.standings import CoopRecord, Standings
 LOGIN_SAVE_SECONDS = 0.5
 # Every save rewrites the whole file, so mere logins wait longer as it grows, to spare the disk.
 LOGIN_SAVE_BYTES_PER_SECOND = 500_000
-_FREED_AT_ONCE, _REST_SECONDS = 1_000, 0.001
+_RECORDS_BETWEEN_RESTS, _REST_SECONDS = 200, 0.0001
 
 
 class Leaderboard:
@@ -165,10 +165,21 @@ def _archive(
 
     With a rename, a crash can never leave the standings in both files, or in neither.
     """
-    write_records(path, (lines[record] for record in ranking), last_game, seasons, ranked=True)
+    in_order = (lines[ranking[place]] for place in _range_with_rests(len(ranking)))
+    write_records(path, in_order, last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))
-    # Freeing 100,000 records in one go would hold the GIL, and so every move, for tens of ms.
-    while ranking:
-        del lines[ranking.pop()]
-        if len(ranking) % _FREED_AT_ONCE == 0:
+    ranking.clear()
+    # Freeing 100,000 records in one go would hold the GIL for tens of ms.
+    for _ in _range_with_rests(len(lines)):
+        lines.popitem()
+
+
+def _range_with_rests(count: int) -> Iterator[int]:
+    """Count in a thread, and let go of the GIL often.
+
+    A move gives up the GIL at each system call, and each time it must wait for a busy thread.
+    """
+    for number in range(count):
+        if number % _RECORDS_BETWEEN_RESTS == 0:
             time.sleep(_REST_SECONDS)
+        yield number
