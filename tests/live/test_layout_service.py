@@ -33,8 +33,8 @@ def test_the_routes_and_guards_of_a_real_daemon(start_daemon):
             assert reply.read().startswith(b"HTTP/1.1 408 ")
 
 
-def test_the_daemon_starts_without_numpy():
+def test_the_daemon_starts_without_numpy_or_pillow():
     script = "import sys, battle.service.tap; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "battle.web.advice" in modules
-    assert "numpy" not in modules
+    assert not {"numpy", "PIL"}.intersection(modules)
