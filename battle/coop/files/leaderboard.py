@@ -168,8 +168,9 @@ def _archive(
     in_order = (lines[ranking[place]] for place in _range_with_rests(len(ranking)))
     write_records(path, in_order, last_game, seasons, ranked=True)
     path.replace(season_path(path.parent, seasons + 1))
+    # Freeing 100,000 records in one go would hold the GIL for tens of ms. Once the ranking is
+    # cleared, only `lines` holds them, so they can be freed a few at a time.
     ranking.clear()
-    # Freeing 100,000 records in one go would hold the GIL for tens of ms.
     for _ in _range_with_rests(len(lines)):
         lines.popitem()
 
